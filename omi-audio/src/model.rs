@@ -1,0 +1,118 @@
+//! What a scene says about sound, whichever format it came from.
+//!
+//! An [`Emitter`] stands in the scene and plays [`Source`]s; a source says how to play an [`Audio`].
+//! Names and defaults are those of `KHR_audio_emitter`. Build values with `..Default::default()`,
+//! which keeps compiling when a field is added.
+
+mod space;
+
+pub use space::{BeyondMax, Cone, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Positional};
+
+/// The members of a JSON object that the model has no field for: `extras`, `extensions` and the like.
+/// They are written back unchanged.
+pub type Unread = serde_json::Map<String, serde_json::Value>;
+
+/// All the sound of one file. Items refer to each other by index.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    /// Where the recordings are.
+    pub audio: Vec<Audio>,
+    /// How they are played.
+    pub sources: Vec<Source>,
+    /// What plays them.
+    pub emitters: Vec<Emitter>,
+    /// Kept for writing.
+    pub unread: Unread,
+}
+
+/// One encoded recording.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Audio {
+    /// The author's name for it.
+    pub name: Option<String>,
+    /// Where its bytes are, if anywhere.
+    pub data: Option<AudioData>,
+    /// The declared media type. Decoding goes by content, not by this.
+    pub mime_type: Option<String>,
+    /// Kept for writing.
+    pub unread: Unread,
+}
+
+/// Where a recording's bytes are. Only a loader gives these a meaning.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AudioData {
+    /// A reference exactly as the file spells it.
+    Uri(String),
+    /// An index into a glTF file's `bufferViews`.
+    BufferView(usize),
+}
+
+/// How to play one recording.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// The author's name for it.
+    pub name: Option<String>,
+    /// An index into [`Document::audio`]. A source without one is silent.
+    pub audio: Option<usize>,
+    /// Linear, at least 0. Default 1.
+    pub gain: f32,
+    /// Speed and pitch together, within [`RATES`](crate::RATES). Default 1.
+    pub playback_rate: f32,
+    /// Whether it plays without end. Default false.
+    pub looping: bool,
+    /// Whether it starts when the scene does. Default false.
+    pub autoplay: bool,
+    /// When voices run short, higher wins. Any finite number; default 0.
+    pub priority: f32,
+    /// Seconds of quiet after which a finished source plays again. Ignored while looping.
+    /// Default 0, which means never.
+    pub repeat_interval: f32,
+    /// Each wait differs from the interval by up to this many seconds, either way. Default 0.
+    pub repeat_variance: f32,
+    /// Kept for writing.
+    pub unread: Unread,
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self {
+            name: None,
+            audio: None,
+            gain: 1.0,
+            playback_rate: 1.0,
+            looping: false,
+            autoplay: false,
+            priority: 0.0,
+            repeat_interval: 0.0,
+            repeat_variance: 0.0,
+            unread: Unread::new(),
+        }
+    }
+}
+
+/// Something that radiates sources. One emitter may stand in several places.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Emitter {
+    /// The author's name for it.
+    pub name: Option<String>,
+    /// How its sound reaches the listener. Default positional, with default curves.
+    pub kind: EmitterKind,
+    /// Linear, at least 0; multiplies each source's gain. Default 1.
+    pub gain: f32,
+    /// Indices into [`Document::sources`]. They all play at once.
+    pub sources: Vec<usize>,
+    /// Kept for writing.
+    pub unread: Unread,
+}
+
+impl Default for Emitter {
+    fn default() -> Self {
+        Self {
+            name: None,
+            kind: EmitterKind::Positional(Positional::default()),
+            gain: 1.0,
+            sources: Vec::new(),
+            unread: Unread::new(),
+        }
+    }
+}

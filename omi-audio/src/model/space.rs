@@ -1,0 +1,174 @@
+//! The parameters of the gain curves.
+
+use std::f32::consts::TAU;
+
+/// How an emitter's sound reaches the listener.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EmitterKind {
+    /// The same everywhere. Stereo stays stereo, and mono reaches both ears at unity.
+    Global,
+    /// From a point, with glTF's curves. Channels are averaged to mono.
+    Positional(Positional),
+    /// From a point, with VRML97's curves.
+    Ellipsoid(Ellipsoids),
+}
+
+/// The curves of a positional emitter. The scale of its node does not change them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Positional {
+    /// The fall with distance.
+    pub distance: Distance,
+    /// The fall with direction. Default none: the same all round.
+    pub cone: Option<Cone>,
+}
+
+/// How gain falls with distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Distance {
+    /// The shape of the fall. Default inverse.
+    pub model: DistanceModel,
+    /// Metres within which gain is 1. Above 0; default 1.
+    pub reference: f32,
+    /// Metres at which [`beyond_max`](Self::beyond_max) applies. Default 0, which means never. The linear
+    /// model needs one above the reference, and takes 10000 without.
+    pub max: f32,
+    /// How fast gain falls. At least 0, and at most 1 for the linear model; default 1.
+    pub rolloff: f32,
+    /// What happens past the maximum. Default hold.
+    pub beyond_max: BeyondMax,
+}
+
+impl Default for Distance {
+    fn default() -> Self {
+        Self {
+            model: DistanceModel::Inverse,
+            reference: 1.0,
+            max: 0.0,
+            rolloff: 1.0,
+            beyond_max: BeyondMax::Hold,
+        }
+    }
+}
+
+impl Distance {
+    /// Web Audio's default `maxDistance`, in metres.
+    pub(crate) const LINEAR_MAX: f32 = 10_000.0;
+
+    pub(crate) fn lacks_linear_max(&self) -> bool {
+        self.model == DistanceModel::Linear && self.max <= self.reference
+    }
+
+    /// The maximum that applies, in metres; infinite where there is none.
+    pub(crate) fn effective_max(&self) -> f32 {
+        if self.lacks_linear_max() {
+            Self::LINEAR_MAX.max(2.0 * self.reference)
+        } else if self.max > 0.0 {
+            self.max
+        } else {
+            f32::INFINITY
+        }
+    }
+}
+
+/// The three shapes of fall, with `d` raised to at least `reference`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DistanceModel {
+    /// `1 − rolloff × (d − reference) / (max − reference)`: the only one that reaches silence.
+    Linear,
+    /// `reference / (reference + rolloff × (d − reference))`: like a real object.
+    #[default]
+    Inverse,
+    /// `(d / reference) ^ −rolloff`.
+    Exponential,
+}
+
+/// What happens past the maximum distance. Players disagree, so this is a choice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BeyondMax {
+    /// Gain stays where it was, as `KHR_audio_emitter` says.
+    #[default]
+    Hold,
+    /// The curve goes on, as Web Audio's inverse and exponential models do.
+    KeepFading,
+    /// Nothing is heard, as in Godot.
+    Silence,
+}
+
+/// A beam along the emitter's −Z. Gain is linear in angle between the two cones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cone {
+    /// Full width of the cone in which gain is 1, in radians from 0 to 2π. Default 2π.
+    pub inner_angle: f32,
+    /// Full width of the cone outside which gain is `outer_gain`, in radians from 0 to 2π. Default 2π.
+    pub outer_angle: f32,
+    /// Linear, from 0 to 1. Default 0.
+    pub outer_gain: f32,
+}
+
+impl Default for Cone {
+    fn default() -> Self {
+        Self { inner_angle: TAU, outer_angle: TAU, outer_gain: 0.0 }
+    }
+}
+
+/// VRML97's two ellipsoids (ISO/IEC 14772-1, 6.42), with a focus at the emitter and their fronts along its
+/// −Z. They are measured in the emitter's own frame, so its scale stretches them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ellipsoids {
+    /// Gain is 1 inside this one. Default 1 m each way.
+    pub inner: Ellipsoid,
+    /// Gain has fallen by 20 dB at this one, and is 0 outside it. Default 10 m each way.
+    pub outer: Ellipsoid,
+    /// Whether the sound is panned. If not, it is centred at −3 dB and stereo stays stereo. Default true.
+    pub spatialize: bool,
+}
+
+impl Default for Ellipsoids {
+    fn default() -> Self {
+        Self {
+            inner: Ellipsoid { front: 1.0, back: 1.0 },
+            outer: Ellipsoid { front: 10.0, back: 10.0 },
+            spatialize: true,
+        }
+    }
+}
+
+/// An ellipsoid of revolution, by its reach from one focus.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ellipsoid {
+    /// Metres ahead, at least 0.
+    pub front: f32,
+    /// Metres behind, at least 0.
+    pub back: f32,
+}
+
+impl EmitterKind {
+    /// Whether every number is one that the curves can work with.
+    pub(crate) fn is_usable(&self) -> bool {
+        let usable = |values: &[f32]| values.iter().all(|value| (0.0..f32::INFINITY).contains(value));
+        match self {
+            Self::Global => true,
+            Self::Positional(Positional { distance, cone }) => {
+                distance.reference > 0.0
+                    && usable(&[distance.reference, distance.max, distance.rolloff])
+                    && cone.is_none_or(|cone| usable(&[cone.inner_angle, cone.outer_angle, cone.outer_gain]))
+            }
+            Self::Ellipsoid(Ellipsoids { inner, outer, .. }) => {
+                usable(&[inner.front, inner.back, outer.front, outer.back])
+            }
+        }
+    }
+}
+
+impl From<Positional> for EmitterKind {
+    fn from(positional: Positional) -> Self {
+        Self::Positional(positional)
+    }
+}
+
+impl From<Ellipsoids> for EmitterKind {
+    fn from(ellipsoids: Ellipsoids) -> Self {
+        Self::Ellipsoid(ellipsoids)
+    }
+}
