@@ -1,10 +1,69 @@
-//! Spatial audio.
+//! Spatial audio for glTF and VRML97 worlds, under any renderer or none.
+//!
+//! This crate is the core: the [`model`] and its glTF block ([`khr`]), the gain [`curves`], [`Clip`]s, and an
+//! [`Engine`] that plays them. It knows no scene graph and opens no URI; `scene-bridge` and `scene-loader` do.
+//!
+//! Units are metres, seconds, radians and linear gain. Space is right-handed, and listeners and cones face −Z.
+//!
+//! ```no_run
+//! use omi_audio::{Engine, Play, Pose};
+//!
+//! let mut engine = Engine::open(); // cannot fail: with no device, time goes on in silence
+//! let river = engine.play("river.ogg", Play::at([3.0, 0.0, -5.0]).looping(true));
+//! while engine.is_playing(river) {
+//!     engine.set_listener(Pose::at([0.0, 1.6, 0.0]).facing([1.0, 0.0, 0.0]));
+//!     engine.update();
+//! }
+//! ```
+//!
+//! The same engine renders into an array, so a test can assert what a player would hear:
+//!
+//! ```
+//! use omi_audio::{Engine, Levels, Play, Synth};
+//!
+//! let mut engine = Engine::offline();
+//! engine.play(Synth::tone(1000.0).peak(1.0).clip(), Play::at([4.0, 0.0, 0.0]));
+//! let [left, right] = Levels::of(engine.render(4800).view()).peak_dbfs();
+//! assert!(left < -120.0);
+//! approx::assert_abs_diff_eq!(right, -12.04, epsilon = 0.01); // a quarter, at 4 m
+//! ```
+
 pub mod curves;
 pub mod khr;
-mod limits;
 pub mod model;
+
+mod cache;
+mod clip;
+mod engine;
+mod levels;
+mod limits;
+mod link;
+mod mixer;
+mod offline;
+mod output;
+mod owner;
+mod play;
+mod playhead;
 mod pose;
 mod sample_rate;
+mod settings;
+mod stage;
+mod synth;
+mod warning;
+
+pub use cache::{Clips, Playable};
+pub use clip::{Clip, ClipError, ClipFlaw};
+pub use engine::{Engine, EngineId};
+pub use levels::{Levels, decibels};
 pub use limits::{GAINS, RATES};
+pub use mixer::Mixer;
+pub use offline::Offline;
+pub use output::Output;
+pub use owner::Owner;
+pub use play::Play;
 pub use pose::Pose;
 pub use sample_rate::{SampleRate, SampleRateError};
+pub use settings::Settings;
+pub use stage::{Sound, SoundState};
+pub use synth::Synth;
+pub use warning::{Parameter, Warning};

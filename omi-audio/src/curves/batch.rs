@@ -3,7 +3,7 @@
 use super::formulas::{self, Cones, Falloffs, Reaches};
 use super::lanes::{LaneSet, Lanes, Wide, angle, splat};
 use crate::limits::{AUDIBLE_GAIN, NEGLIGIBLE};
-use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind};
+use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind, Positional};
 use crate::pose::Pose;
 use fearless_simd::prelude::*;
 use glam::{Mat3, Vec3};
@@ -53,6 +53,16 @@ impl Route {
             Self::Emitter(_) => None,
             Self::Direct { ears, .. } => Some(ears),
         }
+    }
+
+    /// Whether turning the emitter changes anything.
+    pub fn has_direction(&self) -> bool {
+        matches!(
+            self,
+            Self::Emitter(
+                EmitterKind::Ellipsoid(_) | EmitterKind::Positional(Positional { cone: Some(_), .. })
+            )
+        )
     }
 
     pub fn is_mono(&self) -> bool {

@@ -1,0 +1,12 @@
+//! Decoded sound, ready to be shared between any number of voices.
+
+mod convert;
+mod decode;
+mod downmix;
+mod error;
+mod pcm;
+mod shared;
+
+pub use error::{ClipError, ClipFlaw};
+pub(crate) use pcm::{Form, OVERREAD, Pcm};
+pub use shared::Clip;

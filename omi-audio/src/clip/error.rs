@@ -1,0 +1,52 @@
+//! What can be wrong with a clip.
+
+/// Why there is no clip.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ClipError {
+    /// The file could not be read; holds the system's reason.
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    /// The bytes are in no format that is decoded.
+    #[error("is not WAV, MP3, Ogg Vorbis or FLAC; convert it to one of those")]
+    UnknownFormat,
+    /// The container is known, but not what is in it; holds what that is.
+    #[error("uses a codec or feature that is not decoded ({0}); convert it to WAV, MP3, Ogg Vorbis or FLAC")]
+    Unsupported(String),
+    /// The format is known, but nothing could be decoded; holds the decoder's reason.
+    #[error("is damaged: {0}")]
+    Damaged(String),
+    /// There is not one frame.
+    #[error("holds no samples")]
+    Empty,
+    /// The rate, in hertz, is outside 1000 to 768000.
+    #[error("has a sample rate of {0} Hz, outside 1000 to 768000")]
+    SampleRate(u32),
+    /// The samples would take too much memory.
+    #[error("decodes to more than the limit of {max_bytes} bytes")]
+    TooLarge {
+        /// The limit.
+        max_bytes: u64,
+    },
+}
+
+/// Damage that cost a part of a clip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ClipFlaw {
+    /// The data stops, or stops making sense, before its stated end.
+    #[error("ends early; playing what is there")]
+    EndsEarly,
+    /// Some packets could not be decoded.
+    #[error("has {count} damaged packets, which are left out")]
+    BadPackets {
+        /// How many.
+        count: usize,
+    },
+    /// Some samples were NaN, infinite or absurdly large.
+    #[error("has {count} samples that are not finite or far past full scale, which are silenced")]
+    BadSamples {
+        /// How many.
+        count: usize,
+    },
+}

@@ -1,0 +1,31 @@
+//! What the player chooses.
+
+use serde::{Deserialize, Serialize};
+
+/// The player's preferences, to show on a settings screen and to save. A missing field reads as its default.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Whether there is sound at all. Default true.
+    pub enabled: bool,
+    /// Linear; multiplies the author's gains. Default 1.
+    pub volume: f32,
+    /// How many sounds are mixed at once, at most [`MAX_VOICES`](Self::MAX_VOICES). Default 256.
+    pub voices: usize,
+}
+
+impl Settings {
+    /// The largest pool. More than this is taken as this.
+    pub const MAX_VOICES: usize = 65_536;
+
+    /// Whether anything can be heard. If not, sounds only keep time and no device is opened.
+    pub fn is_audible(&self) -> bool {
+        self.enabled && self.volume > 0.0 && self.voices > 0
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { enabled: true, volume: 1.0, voices: 256 }
+    }
+}

@@ -1,0 +1,119 @@
+//! The engine's view of the voices: who holds each, and how strong its claim is.
+
+use std::cmp::Ordering;
+
+/// A sound's claim to a voice. The weakest has the lowest priority, then is the quietest, then the oldest.
+#[derive(Clone, Copy)]
+pub struct Rank {
+    priority: f32,
+    power: f32,
+    serial: u64,
+    slot: u32,
+}
+
+impl Rank {
+    pub fn new(slot: usize, priority: f32, gains: [f32; 2], serial: u64) -> Self {
+        // Adding zero makes −0 the same priority as 0.
+        Self { priority: priority + 0.0, power: power(gains), serial, slot: slot as u32 }
+    }
+
+    pub fn slot(&self) -> usize {
+        self.slot as usize
+    }
+
+    /// One decibel in favour of a sound that has a voice, so that two near equals do not keep swapping.
+    pub fn with_tenure(self) -> Self {
+        Self { power: self.power * 1.26, ..self }
+    }
+}
+
+/// Rounded to about 0.001 dB, so that two sounds at one level tie wherever they are panned.
+fn power([left, right]: [f32; 2]) -> f32 {
+    f32::from_bits(((left * left + right * right).to_bits() + 0x400) & !0x7ff)
+}
+
+impl Ord for Rank {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_priority = self.priority.total_cmp(&other.priority);
+        by_priority.then(self.power.total_cmp(&other.power)).then(self.serial.cmp(&other.serial))
+    }
+}
+
+impl PartialOrd for Rank {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Rank {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Rank {}
+
+struct Seat {
+    rank: Rank,
+    /// As last sent to the mixer.
+    gains: [f32; 2],
+}
+
+pub struct Pool {
+    /// Grows to `size` as voices are first used.
+    seats: Vec<Option<Seat>>,
+    given_back: Vec<u32>,
+    size: usize,
+}
+
+impl Pool {
+    pub fn new(size: usize) -> Self {
+        Self { seats: Vec::new(), given_back: Vec::new(), size }
+    }
+
+    pub fn vacancies(&self) -> usize {
+        self.size - self.seats.len() + self.given_back.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.vacancies() == self.size
+    }
+
+    /// No voice from this one on has a holder.
+    pub fn used(&self) -> u32 {
+        self.seats.len() as u32
+    }
+
+    #[inline]
+    pub fn holder(&self, voice: u32) -> Option<usize> {
+        self.seats[voice as usize].as_ref().map(|seat| seat.rank.slot())
+    }
+
+    pub fn ranks(&self) -> impl Iterator<Item = Rank> {
+        self.seats.iter().flatten().map(|seat| Rank { power: power(seat.gains), ..seat.rank })
+    }
+
+    /// There must be a vacancy.
+    pub fn take(&mut self, rank: Rank, gains: [f32; 2]) -> u32 {
+        let voice = self.given_back.pop().unwrap_or_else(|| {
+            self.seats.push(None);
+            self.used() - 1
+        });
+        self.seats[voice as usize] = Some(Seat { rank, gains });
+        voice
+    }
+
+    pub fn give_back(&mut self, voice: u32) {
+        self.seats[voice as usize] = None;
+        self.given_back.push(voice);
+    }
+
+    /// Returns whether they differ from those that the voice had.
+    #[inline]
+    pub fn set_gains(&mut self, voice: u32, gains: [f32; 2]) -> bool {
+        self.seats[voice as usize]
+            .as_mut()
+            .is_some_and(|seat| std::mem::replace(&mut seat.gains, gains) != gains)
+    }
+}

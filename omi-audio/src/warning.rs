@@ -1,0 +1,66 @@
+//! What an engine reports in place of failing.
+
+use crate::clip::{ClipError, ClipFlaw};
+use std::fmt;
+use std::path::PathBuf;
+
+/// Something that cost a sound or a change, but not the engine. See
+/// [`Engine::take_warnings`](crate::Engine::take_warnings).
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// No device could be opened, or it went away. Time goes on in silence. Holds the system's reason.
+    #[error("no sound device, so playing silently ({0})")]
+    NoDevice(String),
+    /// A name gave no clip.
+    #[error("{name:?} {error}")]
+    NoClip {
+        /// The name or path.
+        name: PathBuf,
+        /// Why.
+        error: ClipError,
+    },
+    /// A clip plays, but not all of it.
+    #[error("{name:?} {flaw}")]
+    FlawedClip {
+        /// The name or path.
+        name: PathBuf,
+        /// What is lost.
+        flaw: ClipFlaw,
+    },
+    /// A value was NaN, infinite or out of range. The call changed nothing.
+    #[error("refused a value for the {0} that is not finite or is out of range")]
+    Refused(Parameter),
+}
+
+/// A value that an application gives to an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Parameter {
+    /// The listener's pose.
+    Listener,
+    /// A sound's position or pose.
+    Pose,
+    /// An emitter's distances, cone or ellipsoids.
+    Curves,
+    /// A pan, or ear gains.
+    Pan,
+    /// A sound's gain, or the master gain.
+    Gain,
+    /// A playback rate.
+    Rate,
+    /// A sound's priority.
+    Priority,
+    /// Where in its clip a sound starts.
+    Offset,
+    /// The player's volume.
+    Volume,
+    /// The muffle.
+    Muffle,
+}
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
