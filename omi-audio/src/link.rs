@@ -1,6 +1,8 @@
 //! All that passes between an engine and its mixer: commands one way, spent clips the other, and a few
 //! atomics.
 
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 use crate::clip::Pcm;
 use crate::owner::Tether;
 use crate::playhead::Playhead;

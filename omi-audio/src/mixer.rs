@@ -2,6 +2,8 @@
 //!
 //! Nothing here allocates, frees, locks or does I/O once it is built, and nothing here knows a position.
 
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod block;
 mod kernel;
 mod limiter;

@@ -47,6 +47,19 @@ pub enum AudioData {
     BufferView(usize),
 }
 
+/// Short enough for a message: a `data:` URI is shown without its data.
+impl std::fmt::Display for AudioData {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Uri(uri) if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) => {
+                f.write_str("data: URI")
+            }
+            Self::Uri(uri) => write!(f, "{uri:.300}"),
+            Self::BufferView(view) => write!(f, "buffer view {view}"),
+        }
+    }
+}
+
 /// How to play one recording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {

@@ -1,7 +1,7 @@
 //! Rendering with no device and no real time.
 
 use crate::engine::Engine;
-use crate::link::{Change, Command};
+use crate::link::{Change, Command, Start};
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
 use crate::settings::Settings;
@@ -37,21 +37,17 @@ impl Engine {
     /// `max_frames`, or until the last of them ends. One that is not being mixed adds nothing,
     /// and none is disturbed.
     pub fn audition(&mut self, sounds: &[Sound], max_frames: usize) -> Array2<f32> {
-        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), sounds.len());
+        let solos: Vec<Start> =
+            self.command(|stage| sounds.iter().filter_map(|&sound| stage.solo(sound)).collect());
+        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), solos.len());
         outbox.push(self.master_command());
         let mut frames = 0;
-        self.command(|stage| {
-            for (voice, &sound) in (0..).zip(sounds) {
-                let Some(start) = stage.solo(sound) else { continue };
-                let left = if start.looping {
-                    u64::MAX
-                } else {
-                    start.playhead.frames_until(start.load.pcm.frames())
-                };
-                frames = frames.max(left.min(max_frames as u64) as usize);
-                outbox.push(Command::Voice(voice, Change::Start(start)));
-            }
-        });
+        for (voice, start) in (0..).zip(solos) {
+            let left =
+                if start.looping { u64::MAX } else { start.playhead.frames_until(start.load.pcm.frames()) };
+            frames = frames.max(left.min(max_frames as u64) as usize);
+            outbox.push(Command::Voice(voice, Change::Start(start)));
+        }
         outbox.flush();
         mixer.render(&mut vec![[0.0; 2]; self.latency()]);
         collect(frames, |out| mixer.render(out))

@@ -3,6 +3,8 @@
 //! The arithmetic is on integers, so any way of cutting time into steps arrives at the same place. That lets
 //! the engine keep time for a sound that is not mixed, and hand it back to the mixer in phase.
 
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 /// One clip frame, in the units of positions and steps.
 pub const ONE: u64 = 1 << 32;
 

@@ -1,5 +1,7 @@
 //! From the mixer's stereo to a device's rate, channels and sample format. This runs on the audio thread.
 
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
 use cpal::{FromSample, Sample};

@@ -1,0 +1,158 @@
+//! `omi-audio inspect`.
+
+use crate::arguments::Inspect;
+use crate::session::Session;
+use crate::text::{self, number, plain, short};
+use anyhow::Result;
+use omi_audio::khr;
+use omi_audio::model::{Audio, Distance, Document, Ellipsoids, Emitter, EmitterKind, Positional, Source};
+use scene_bridge::{Bridge, PlacedEmitter};
+use scene_loader::World;
+use serde_json::{Value, json};
+use std::io::{self, BufWriter, Write};
+
+pub fn run(arguments: &Inspect) -> Result<()> {
+    let session = Session::open(&arguments.scene)?;
+    if arguments.json {
+        text::print_json(&as_json(&session.world))?;
+    } else {
+        print(&session.world)?;
+    }
+    session.check_strict()
+}
+
+fn sources<'a>(
+    bridge: &'a Bridge,
+    emitter: &PlacedEmitter,
+) -> impl Iterator<Item = (usize, &'a Source)> + use<'a> {
+    let document = bridge.document();
+    document.emitters[emitter.model_index()].sources.iter().map(|&index| (index, &document.sources[index]))
+}
+
+fn as_json(world: &World) -> Value {
+    let bridge = world.bridge();
+    let source = |(index, source): (usize, &Source)| {
+        json!({
+            "index": index,
+            "name": source.name,
+            "clip": source.audio,
+            "playable": bridge.clip_of(index).is_some(),
+            "gain": number(source.gain),
+            "playback_rate": number(source.playback_rate),
+            "loop": source.looping,
+            "autoplay": source.autoplay,
+            "priority": number(source.priority),
+            "repeat_interval": number(source.repeat_interval),
+            "repeat_variance": number(source.repeat_variance),
+        })
+    };
+    let emitter = |emitter: &PlacedEmitter| {
+        json!({
+            "name": text::name(emitter),
+            "node": emitter.node_name(),
+            "kind": text::kind(emitter),
+            "position": emitter.pose().position().map(number),
+            "forward": emitter.pose().forward().map(number),
+            "gain": number(emitter.gain()),
+            "curves": curves_as_json(emitter.kind()),
+            "sources": Value::from_iter(sources(bridge, emitter).map(source)),
+        })
+    };
+    let clip = |(index, audio): (usize, &Audio)| {
+        let clip = bridge.clip(index);
+        json!({
+            "name": audio.name,
+            "from": audio.data.as_ref().map(ToString::to_string),
+            "loaded": clip.is_some(),
+            "seconds": clip.map(|clip| clip.seconds()),
+            "frames": clip.map(|clip| clip.frames()),
+            "channels": clip.map(|clip| clip.channels().len()),
+            "sample_rate": clip.map(|clip| clip.sample_rate()),
+        })
+    };
+    json!({
+        "emitters": Value::from_iter(world.emitters().iter().map(emitter)),
+        "clips": Value::from_iter(bridge.document().audio.iter().enumerate().map(clip)),
+        "warnings": Value::from_iter(world.warnings().iter().map(ToString::to_string)),
+    })
+}
+
+/// As the extension's `positional` object, which has the names that authors know.
+fn curves_as_json(kind: EmitterKind) -> Value {
+    let block = khr::write(&Document {
+        emitters: vec![Emitter { kind, ..Emitter::default() }],
+        ..Document::default()
+    });
+    block["emitters"][0].get("positional").cloned().unwrap_or(json!({}))
+}
+
+fn print(world: &World) -> io::Result<()> {
+    let (bridge, mut out) = (world.bridge(), BufWriter::new(io::stdout().lock()));
+    writeln!(out, "Emitters: {}", world.emitters().len())?;
+    for (index, emitter) in world.emitters().iter().enumerate() {
+        writeln!(out, "  {}, gain {}", text::heading(index, emitter), short(emitter.gain()))?;
+        for line in curves(emitter) {
+            writeln!(out, "      {line}")?;
+        }
+        for (index, source) in sources(bridge, emitter) {
+            writeln!(out, "      source {index}: {}", playback(source, bridge.clip_of(index).is_some()))?;
+        }
+    }
+    writeln!(out, "Clips: {}", bridge.document().audio.len())?;
+    for (index, audio) in bridge.document().audio.iter().enumerate() {
+        let from = audio.data.as_ref().map(ToString::to_string).or(audio.name.clone());
+        let format = bridge.clip(index).map_or("not loaded".into(), |clip| {
+            let channels = if clip.channels().len() == 1 { "mono" } else { "stereo" };
+            format!("{:.2} s, {channels}, {} Hz", clip.seconds(), clip.sample_rate())
+        });
+        writeln!(out, "  [{index}] {}: {format}", plain(&from.unwrap_or("(no data)".into())))?;
+    }
+    writeln!(out, "Warnings: {}", world.warnings().len())?;
+    out.flush()
+}
+
+fn curves(emitter: &PlacedEmitter) -> Vec<String> {
+    let facing = text::vector(emitter.pose().forward());
+    match emitter.kind() {
+        EmitterKind::Global => Vec::new(),
+        EmitterKind::Positional(Positional {
+            distance: Distance { model, reference, max, rolloff, .. },
+            cone,
+        }) => {
+            let (model, end) = (
+                format!("{model:?}").to_lowercase(),
+                if max > 0.0 { format!(" to {} m", short(max)) } else { String::new() },
+            );
+            let mut lines =
+                vec![format!("{model} fall from {} m{end}, rolloff {}", short(reference), short(rolloff))];
+            lines.extend(cone.map(|cone| {
+                let [inner, outer] = [cone.inner_angle, cone.outer_angle].map(f32::to_degrees);
+                format!(
+                    "cone {inner:.0}° to {outer:.0}°, gain {} outside, facing {facing}",
+                    short(cone.outer_gain)
+                )
+            }));
+            lines
+        }
+        EmitterKind::Ellipsoid(Ellipsoids { inner, outer, spatialize }) => {
+            let [a, b, c, d] = [inner.front, outer.front, inner.back, outer.back].map(short);
+            let pan = if spatialize { "" } else { ", not panned" };
+            vec![format!("front {a} to {b} m, back {c} to {d} m, facing {facing}{pan}")]
+        }
+    }
+}
+
+fn playback(source: &Source, is_playable: bool) -> String {
+    let mut parts = vec![source.audio.map_or("no clip".into(), |audio| format!("clip {audio}"))];
+    parts.push(format!("gain {}", short(source.gain)));
+    parts.extend((source.playback_rate != 1.0).then(|| format!("rate {}", short(source.playback_rate))));
+    parts.extend((source.priority != 0.0).then(|| format!("priority {}", short(source.priority))));
+    parts.push(match source {
+        Source { looping: true, .. } => "loops".into(),
+        Source { repeat_interval: 0.0, .. } => "plays once".into(),
+        _ => format!("repeats after {} ± {} s", short(source.repeat_interval), short(source.repeat_variance)),
+    });
+    parts.push(if source.autoplay { "autoplay" } else { "waits for a trigger" }.into());
+    parts.extend((!is_playable).then(|| "NOT PLAYABLE".into()));
+    parts.join(", ")
+}

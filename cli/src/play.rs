@@ -1,0 +1,99 @@
+//! `omi-audio play`.
+
+use crate::arguments::Play;
+use crate::session::{Session, catch_interrupt, warn};
+use crate::text::plain;
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use omi_audio::{Engine, Output, SampleRate, decibels};
+use omi_audio_demo as room;
+use std::io::{self, Write};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const FRAME: Duration = Duration::from_millis(10);
+/// Long enough for the last fade to leave the device's buffer.
+const TAIL: Duration = Duration::from_millis(60);
+const METER_FLOOR_DB: f32 = -60.0;
+const METER_WIDTH: usize = 10;
+
+pub fn run(arguments: &Play) -> Result<()> {
+    let mut session = Session::open(&arguments.scene)?;
+    session.check_strict()?;
+    let is_interrupted = catch_interrupt()?;
+    let length =
+        arguments.seconds.unwrap_or(if session.is_room() { room::TOUR_SECONDS } else { f64::INFINITY });
+
+    let mut engine = Engine::open_with(session.settings(), SampleRate::default());
+    let mut meter = Meter::new()?;
+    let mut output = Output::NotOpen;
+    // The scene's time starts once its clips are ready, which the first update sees to.
+    session.update(&mut engine, 0.0);
+    let start = engine.seconds();
+    loop {
+        let seconds = engine.seconds() - start;
+        session.update(&mut engine, seconds);
+        for warning in engine.take_warnings() {
+            meter.line.suspend(|| warn(&warning));
+        }
+        if let Output::Device { name, sample_rate, channels, .. } = engine.output()
+            && output == Output::NotOpen
+        {
+            meter.line.suspend(|| {
+                writeln!(io::stdout(), "Playing on {}: {sample_rate} Hz, {channels} channels", plain(&name))
+            })?;
+            output = engine.output();
+        }
+        if seconds >= length || is_interrupted() {
+            break;
+        }
+        meter.show(
+            seconds,
+            engine.take_peaks(),
+            if session.is_touring() { room::caption(seconds) } else { "" },
+        )?;
+        sleep(FRAME);
+    }
+    meter.line.finish_and_clear();
+    drop(session);
+    sleep(TAIL);
+    engine.take_warnings().iter().for_each(warn);
+    Ok(())
+}
+
+/// One line that is redrawn on a terminal; elsewhere, a line a second.
+struct Meter {
+    line: ProgressBar,
+    peaks: [f32; 2],
+    shown: Instant,
+}
+
+impl Meter {
+    fn new() -> Result<Self> {
+        let line = ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout());
+        Ok(Self {
+            line: line.with_style(ProgressStyle::with_template("{wide_msg}")?),
+            peaks: [0.0; 2],
+            shown: Instant::now(),
+        })
+    }
+
+    fn show(&mut self, seconds: f64, peaks: [f32; 2], caption: &str) -> io::Result<()> {
+        self.peaks = [0, 1].map(|ear| self.peaks[ear].max(peaks[ear]));
+        if self.shown.elapsed() < Duration::from_millis(if self.line.is_hidden() { 1000 } else { 80 }) {
+            return Ok(());
+        }
+        self.shown = Instant::now();
+        let [left, right] = std::mem::take(&mut self.peaks).map(|peak| {
+            let dbfs = decibels(peak);
+            let lit = ((1.0 - dbfs / METER_FLOOR_DB) * METER_WIDTH as f32).round() as usize;
+            format!("{:·<METER_WIDTH$} {dbfs:4.0}", "█".repeat(lit))
+        });
+        let text = format!("{seconds:5.1} s L {left} R {right} dB  {caption}");
+        if self.line.is_hidden() {
+            return writeln!(io::stdout(), "{}", text.trim_end());
+        }
+        self.line.set_message(text);
+        Ok(())
+    }
+}

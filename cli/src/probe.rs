@@ -1,0 +1,126 @@
+//! `omi-audio probe`.
+
+use crate::arguments::Probe;
+use crate::session::Session;
+use crate::text::{self, number, short};
+use anyhow::Result;
+use omi_audio::{Levels, Pose, SampleRate};
+use scene_bridge::{Bridge, PlacedEmitter, Report, Silence};
+use serde_json::{Value, json};
+use std::io::{self, BufWriter, Write};
+
+const WINDOW_SECONDS: f64 = 1.0;
+
+/// What one listener hears at one time.
+struct Hearing<'a> {
+    bridge: &'a Bridge,
+    listener: Pose,
+    seconds: f64,
+    reports: Vec<Report>,
+    total: Levels,
+}
+
+pub fn run(arguments: &Probe) -> Result<()> {
+    let mut session = Session::open(&arguments.scene)?;
+    let rate = SampleRate::default();
+    let mut engine = session.offline(rate);
+    // The clock leads the output by the latency once anything is rendered.
+    let frames = rate.frames(arguments.time).saturating_sub(engine.latency() as u64);
+    session.render(&mut engine, frames, |_| Ok(()))?;
+    session.update(&mut engine, arguments.time);
+
+    let bridge = session.world.bridge();
+    let reports = (0..bridge.emitters().len())
+        .filter_map(|index| bridge.report(index, &mut engine, WINDOW_SECONDS))
+        .collect();
+    let total = bridge.levels(&mut engine, WINDOW_SECONDS);
+    let hearing = Hearing { bridge, listener: engine.listener(), seconds: arguments.time, reports, total };
+    if arguments.json {
+        let mut json = hearing.as_json();
+        json["warnings"] = session.world.warnings().iter().map(ToString::to_string).collect();
+        text::print_json(&json)?;
+    } else {
+        hearing.print()?;
+    }
+    session.check_strict()
+}
+
+impl Hearing<'_> {
+    fn emitters(&self) -> impl Iterator<Item = (&PlacedEmitter, &Report)> {
+        self.bridge.emitters().iter().zip(&self.reports)
+    }
+
+    /// Each source's index, its gain, and why it is silent.
+    fn sources(&self, emitter: &PlacedEmitter, report: &Report) -> Vec<(usize, f32, Option<Silence>)> {
+        let document = self.bridge.document();
+        let indices = document.emitters[emitter.model_index()].sources.iter();
+        indices
+            .zip(&report.sources)
+            .map(|(&index, &silence)| (index, document.sources[index].gain, silence))
+            .collect()
+    }
+
+    fn as_json(&self) -> Value {
+        let reason = |silence: Option<Silence>| silence.map(|silence| silence.to_string());
+        let emitter = |(emitter, report): (&PlacedEmitter, &Report)| {
+            let source = |(index, gain, silence)| json!({"index": index, "gain": number(gain), "silent": reason(silence)});
+            json!({
+                "name": text::name(emitter),
+                "kind": text::kind(emitter),
+                "position": emitter.pose().position().map(number),
+                "metres": number(report.factors.metres),
+                "emitter_gain": number(emitter.gain()),
+                "distance_gain": number(report.factors.distance),
+                "cone_gain": number(report.factors.cone),
+                "pan": report.factors.pan.map(number),
+                "rms_dbfs": report.levels.rms_dbfs().map(number),
+                "peak_dbfs": report.levels.peak_dbfs().map(number),
+                "silent": reason(report.silence),
+                "sources": Value::from_iter(self.sources(emitter, report).into_iter().map(source)),
+            })
+        };
+        json!({
+            "time": self.seconds,
+            "listener": {
+                "position": self.listener.position().map(number),
+                "forward": self.listener.forward().map(number),
+                "up": self.listener.up().map(number),
+            },
+            "emitters": Value::from_iter(self.emitters().map(emitter)),
+            "rms_dbfs": self.total.rms_dbfs().map(number),
+            "peak_dbfs": self.total.peak_dbfs().map(number),
+        })
+    }
+
+    fn print(&self) -> io::Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        let (at, facing) = (text::vector(self.listener.position()), text::vector(self.listener.forward()));
+        writeln!(out, "Listener at {at}, facing {facing}, {} s in", self.seconds)?;
+        for (index, (emitter, report)) in self.emitters().enumerate() {
+            let Report { factors, levels, silence, .. } = report;
+            let is_global = emitter.kind() == omi_audio::model::EmitterKind::Global;
+            let away = if is_global { String::new() } else { format!(", {:.2} m away", factors.metres) };
+            writeln!(out, "\n{}{away}", text::heading(index, emitter))?;
+            let [gain, distance, cone] = [emitter.gain(), factors.distance, factors.cone].map(short);
+            let [left, right] = factors.pan.map(short);
+            writeln!(out, "    emitter {gain} × distance {distance} × cone {cone} × pan L {left} R {right}")?;
+            for (index, gain, reason) in self.sources(emitter, report) {
+                let reason = reason
+                    .filter(|&reason| Some(reason) != *silence)
+                    .map(|reason| format!(", silent: {reason}"));
+                writeln!(out, "    source {index}: gain {}{}", short(gain), reason.unwrap_or_default())?;
+            }
+            match silence {
+                Some(reason) => writeln!(out, "    silent: {reason}")?,
+                None => writeln!(out, "    {}", in_words(levels))?,
+            }
+        }
+        writeln!(out, "\nTogether: {}", in_words(&self.total))?;
+        out.flush()
+    }
+}
+
+fn in_words(levels: &Levels) -> String {
+    let ([left, right], [left_peak, right_peak]) = (levels.rms_dbfs(), levels.peak_dbfs());
+    format!("L {left:.2} R {right:.2} dBFS RMS, peak L {left_peak:.2} R {right_peak:.2}")
+}

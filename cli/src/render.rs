@@ -1,0 +1,106 @@
+//! `omi-audio render`.
+
+use crate::arguments::{Format, Render};
+use crate::session::{Session, catch_interrupt, warn};
+use crate::text::plain;
+use anyhow::{Context, Result, ensure};
+use hound::{SampleFormat, WavSpec, WavWriter};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use omi_audio::{SampleRate, decibels};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+const DEFAULT_SECONDS: f64 = 10.0;
+/// A WAV file counts its bytes, header included, in 32 bits.
+const MOST_BYTES: u64 = u32::MAX as u64 - 100;
+/// A render that is over sooner shows no progress bar.
+const QUICK: Duration = Duration::from_millis(300);
+
+pub fn run(arguments: &Render) -> Result<()> {
+    let Render { out, seconds, format, rate, scene } = arguments;
+    let seconds =
+        seconds.unwrap_or(if scene.file.is_some() { DEFAULT_SECONDS } else { omi_audio_demo::TOUR_SECONDS });
+    let (frames, spec) = (rate.frames(seconds), spec(*format, *rate));
+    let most_frames = MOST_BYTES / u64::from(spec.channels * spec.bits_per_sample / 8);
+    ensure!(
+        frames <= most_frames,
+        "a WAV file holds 4 GiB, which here is {:.0} seconds",
+        rate.seconds(most_frames).floor()
+    );
+    if let (Ok(out), Some(Ok(scene))) = (out.canonicalize(), scene.file.as_ref().map(fs::canonicalize)) {
+        ensure!(out != scene, "the output would replace the scene itself");
+    }
+
+    let mut session = Session::open(scene)?;
+    session.check_strict()?;
+    let peak = write_whole(out, |file| write_wav(&mut session, file, spec, *rate, frames))
+        .with_context(|| format!("cannot write {}", out.display()))?;
+    let level = if peak > 0.0 {
+        format!("peak {:.1} dBFS", decibels(peak))
+    } else {
+        "silent (`probe` says why)".into()
+    };
+    writeln!(io::stdout(), "Wrote {}: {seconds} s, {level}", plain(&out.to_string_lossy()))?;
+    Ok(())
+}
+
+fn spec(format: Format, rate: SampleRate) -> WavSpec {
+    let (bits_per_sample, sample_format) = match format {
+        Format::F32 => (32, SampleFormat::Float),
+        Format::S16 => (16, SampleFormat::Int),
+    };
+    WavSpec { channels: 2, sample_rate: rate.hz(), bits_per_sample, sample_format }
+}
+
+/// Leaves what was at `path` as it is unless `write` succeeds.
+fn write_whole<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    // Through a link, the file that it leads to is the one to replace. A device cannot be replaced at all.
+    let path = path.canonicalize().unwrap_or(path.into());
+    if path.exists() && !path.is_file() {
+        return write(&mut File::create(path)?);
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut partial =
+        tempfile::Builder::new().prefix(".omi-audio").make_in(folder, |path| File::create_new(path))?;
+    let result = write(partial.as_file_mut())?;
+    partial.persist(&path)?;
+    Ok(result)
+}
+
+/// Returns the peak.
+fn write_wav(
+    session: &mut Session<'_>,
+    file: &mut File,
+    spec: WavSpec,
+    rate: SampleRate,
+    frames: u64,
+) -> Result<f32> {
+    let is_interrupted = catch_interrupt()?;
+    let progress = ProgressBar::with_draw_target(Some(frames), ProgressDrawTarget::hidden())
+        .with_style(ProgressStyle::with_template("Rendering {wide_bar} {percent:>3}%, {eta} left")?)
+        .with_finish(indicatif::ProgressFinish::AndClear);
+    let mut writer = WavWriter::new(BufWriter::with_capacity(1 << 18, file), spec)?;
+    let (mut engine, mut peak, mut is_slow) = (session.offline(rate), 0f32, false);
+    session.render(&mut engine, frames, |block| {
+        ensure!(!is_interrupted(), "interrupted");
+        for &sample in block.as_flattened() {
+            peak = peak.max(sample.abs());
+            match spec.sample_format {
+                SampleFormat::Float => writer.write_sample(sample)?,
+                SampleFormat::Int => writer.write_sample((sample * 32_768.0).round() as i16)?,
+            }
+        }
+        if !is_slow && progress.elapsed() > QUICK {
+            is_slow = true;
+            progress.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        progress.inc(block.len() as u64);
+        Ok(())
+    })?;
+    writer.finalize()?;
+    drop(progress);
+    engine.take_warnings().iter().for_each(warn);
+    Ok(peak)
+}

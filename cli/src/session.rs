@@ -1,0 +1,106 @@
+//! A scene as the shared options ask for it, and its passage through time.
+
+use crate::arguments::Scene;
+use crate::text::plain;
+use anyhow::{Context, Result, bail};
+use omi_audio::{Engine, Offline, Pose, SampleRate, Settings};
+use omi_audio_demo as room;
+use scene_loader::{Loader, World};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The time between updates of an offline engine. It is the length of a ramp, so one ends as the next begins.
+const STEP_SECONDS: f64 = 0.01;
+
+pub struct Session<'a> {
+    pub world: World,
+    options: &'a Scene,
+}
+
+impl<'a> Session<'a> {
+    /// Prints the scene's warnings.
+    pub fn open(options: &'a Scene) -> Result<Self> {
+        let loader = options.root.iter().fold(Loader::new(), Loader::root);
+        let mut world = match &options.file {
+            Some(file) => loader.open(file).with_context(|| format!("cannot open {}", file.display()))?,
+            None => room::world(),
+        };
+        world.warnings().iter().for_each(warn);
+        if options.play_all {
+            world.play_all();
+        }
+        Ok(Self { world, options })
+    }
+
+    pub fn check_strict(&self) -> Result<()> {
+        match self.world.warnings().len() {
+            count if count > 0 && self.options.strict => {
+                bail!("--strict, and the scene has {count} warning(s)")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn is_room(&self) -> bool {
+        self.options.file.is_none()
+    }
+
+    pub fn is_touring(&self) -> bool {
+        self.is_room() && self.options.at.is_none()
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings { voices: self.options.voices, ..Settings::default() }
+    }
+
+    pub fn offline(&self, rate: SampleRate) -> Offline {
+        Engine::offline_with(self.settings(), rate)
+    }
+
+    /// Brings the scene and the listener to `seconds`.
+    pub fn update(&mut self, engine: &mut Engine, seconds: f64) {
+        let Scene { at, forward, up, muffle, .. } = *self.options;
+        if self.is_room() {
+            room::animate(&mut self.world, seconds);
+        }
+        let camera =
+            if self.is_room() { room::tour(seconds) } else { self.world.camera().unwrap_or_default() };
+        // A camera's tilt belongs with its own direction, and would lean the head along any other.
+        let up = up.unwrap_or(if forward.is_some() { [0.0, 1.0, 0.0] } else { camera.up() });
+        let listener =
+            Pose::at(at.unwrap_or(camera.position())).oriented(forward.unwrap_or(camera.forward()), up);
+        if engine.muffle() != muffle {
+            engine.set_muffle(muffle);
+        }
+        self.world.update(engine, listener);
+    }
+
+    /// Renders the first `frames`, handing them over a step at a time.
+    pub fn render(
+        &mut self,
+        engine: &mut Offline,
+        frames: u64,
+        mut take: impl FnMut(&[[f32; 2]]) -> Result<()>,
+    ) -> Result<()> {
+        let step = engine.sample_rate().frames(STEP_SECONDS);
+        let mut block = vec![[0.0; 2]; step as usize];
+        for done in (0..frames).step_by(step as usize) {
+            let seconds = engine.seconds();
+            self.update(engine, seconds);
+            let block = &mut block[..step.min(frames - done) as usize];
+            engine.render_into(block);
+            take(block)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn warn(warning: &impl ToString) {
+    eprintln!("warning: {}", plain(&warning.to_string()));
+}
+
+/// From now on Ctrl-C does not end the process, but makes the returned function true.
+pub fn catch_interrupt() -> Result<fn() -> bool> {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    Ok(|| INTERRUPTED.load(Ordering::Relaxed))
+}

@@ -1,0 +1,125 @@
+//! Why an emitter sounds as it does.
+
+use crate::placed::PlacedEmitter;
+use crate::track::{Phase, Track};
+use omi_audio::curves::Factors;
+use omi_audio::model::Source;
+use omi_audio::{Engine, Levels, SoundState};
+use std::fmt;
+
+/// One placed emitter as the listener hears it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// What stands between it and the ears.
+    pub factors: Factors,
+    /// The emitter alone, as the mixer renders it with nothing moving, until its sounds end or time is up.
+    pub levels: Levels,
+    /// Why it is not heard, if it is not: the reason of its first source.
+    pub silence: Option<Silence>,
+    /// For each of its sources, why that is not mixed, if it is not.
+    pub sources: Vec<Option<Silence>>,
+}
+
+/// Why a source or an emitter is not heard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Silence {
+    /// The emitter has no sources.
+    NoSources,
+    /// The source has no audio, or its audio could not be loaded.
+    NoClip,
+    /// It does not play by itself, and nothing has started it.
+    NotStarted,
+    /// It played to its end, or lost its voice.
+    Finished,
+    /// The application stopped it.
+    Stopped,
+    /// The application paused it.
+    Paused,
+    /// It is waiting to play again.
+    BetweenRepeats,
+    /// The player's settings turn sound off.
+    SoundOff,
+    /// The source's gain or the emitter's is zero.
+    ZeroGain,
+    /// The listener is outside its cone.
+    OutsideCone,
+    /// The listener is beyond its range.
+    OutOfRange,
+    /// Its gains multiply to less than −100 dB.
+    TooQuiet,
+    /// More important sounds have all the voices.
+    NoVoice,
+    /// It is mixed, but this part of its clip is silent.
+    SilentClip,
+}
+
+impl Report {
+    pub(crate) fn new(
+        emitter: &PlacedEmitter,
+        sources: &[Source],
+        engine: &mut Engine,
+        seconds: f64,
+    ) -> Self {
+        let factors = Factors::new(emitter.kind(), emitter.pose(), engine.listener());
+        let levels = levels(std::slice::from_ref(emitter), engine, seconds);
+
+        let why =
+            |track: &Track| silence(track, emitter.gain() * sources[track.source].gain, &factors, engine);
+        let sources: Vec<_> = emitter.tracks.iter().map(why).collect();
+        let silence = match sources.first() {
+            _ if levels.peak != [0.0; 2] => None,
+            _ if sources.contains(&None) => Some(Silence::SilentClip),
+            Some(&first) => first,
+            None => Some(Silence::NoSources),
+        };
+        Self { factors, levels, silence, sources }
+    }
+}
+
+pub fn levels(emitters: &[PlacedEmitter], engine: &mut Engine, seconds: f64) -> Levels {
+    let sounds: Vec<_> =
+        emitters.iter().flat_map(|emitter| &emitter.tracks).map(|track| track.sound).collect();
+    let frames = engine.sample_rate().frames(seconds) as usize;
+    Levels::of(engine.audition(&sounds, frames).view())
+}
+
+fn silence(track: &Track, gain: f32, factors: &Factors, engine: &Engine) -> Option<Silence> {
+    Some(match (track.phase, engine.state(track.sound)) {
+        _ if track.clip.is_none() => Silence::NoClip,
+        (_, SoundState::Mixed) if engine.master_gain() > 0.0 => return None,
+        (_, SoundState::Paused) => Silence::Paused,
+        (_, SoundState::Waiting) => Silence::NoVoice,
+        (Phase::NotStarted | Phase::Due, _) => Silence::NotStarted,
+        (Phase::Stopped, _) => Silence::Stopped,
+        (_, SoundState::Ended) if track.repeats => Silence::BetweenRepeats,
+        (_, SoundState::Ended) => Silence::Finished,
+        _ if !engine.settings().is_audible() => Silence::SoundOff,
+        _ if gain * engine.master_gain() == 0.0 => Silence::ZeroGain,
+        _ if factors.distance == 0.0 => Silence::OutOfRange,
+        _ if factors.cone == 0.0 => Silence::OutsideCone,
+        _ => Silence::TooQuiet,
+    })
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoSources => "it has no sources",
+            Self::NoClip => "its audio is missing or did not load",
+            Self::NotStarted => "it has no autoplay, and waits for a trigger",
+            Self::Finished => "it has finished, or lost its voice",
+            Self::Stopped => "it was stopped",
+            Self::Paused => "it is paused",
+            Self::BetweenRepeats => "it is between repeats",
+            Self::SoundOff => "sound is turned off",
+            Self::ZeroGain => "its gain is zero",
+            Self::OutsideCone => "the listener is outside its cone",
+            Self::OutOfRange => "the listener is beyond its maximum distance",
+            Self::TooQuiet => "its gains multiply to less than -100 dB",
+            Self::NoVoice => "more important sounds have all the voices",
+            Self::SilentClip => "its clip is silent here",
+        })
+    }
+}

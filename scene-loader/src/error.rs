@@ -1,0 +1,27 @@
+//! Why there is no world.
+
+/// A file that could not be opened as a scene at all.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system would not give its bytes.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// It is not glTF; holds what it is or lacks.
+    #[error("not a glTF scene: {0}")]
+    NotAScene(String),
+    /// It is glTF of another major version, which it holds.
+    #[error("only glTF 2 is read, and this is version {0:?}")]
+    Version(String),
+    /// It is outside the folder that was named as the root.
+    #[error("it is not inside the root folder")]
+    OutsideRoot,
+    /// It passes one of the [`Limits`](crate::Limits).
+    #[error("it has more than the limit of {most} {what}")]
+    TooLarge {
+        /// What was counted.
+        what: &'static str,
+        /// The limit.
+        most: u64,
+    },
+}

@@ -1,0 +1,137 @@
+//! The parts of a glTF document that sound needs. Each item stays text until it is asked for, so geometry
+//! costs only a scan, and one bad item costs only itself.
+
+use crate::error::Error;
+use crate::warning::{Cause, Warning};
+use omi_audio::khr::{self, Problem};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Root<'a> {
+    asset: Value,
+    extensions_used: Value,
+    pub extensions: Value,
+    pub scene: Value,
+    #[serde(borrow)]
+    pub scenes: Items<'a>,
+    #[serde(borrow)]
+    pub nodes: Items<'a>,
+    #[serde(borrow)]
+    pub buffers: Items<'a>,
+    #[serde(borrow)]
+    pub buffer_views: Items<'a>,
+}
+
+impl<'a> Root<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, Error> {
+        // Some GLB writers pad the JSON with zeros in place of spaces.
+        let text = text.trim_end_matches('\0');
+        if !text.trim_start().starts_with('{') {
+            return Err(Error::NotAScene(what_it_is(text).into()));
+        }
+        let root: Self = serde_json::from_str(text).map_err(|error| match version_alone(text) {
+            Some(version) if !is_version_2(&version) => Error::Version(version),
+            _ => Error::NotAScene(error.to_string()),
+        })?;
+        match version(&root.asset) {
+            Some(version) if !is_version_2(&version) => Err(Error::Version(version)),
+            None if root.scenes.len() + root.nodes.len() == 0 && root.extensions.is_null() => {
+                Err(Error::NotAScene("it is JSON, but has no asset, scenes or nodes".into()))
+            }
+            _ => Ok(root),
+        }
+    }
+
+    pub fn uses(&self, extension: &str) -> bool {
+        self.extensions.get(extension).is_some()
+            || self.extensions_used.as_array().is_some_and(|used| used.iter().any(|name| name == extension))
+    }
+}
+
+fn what_it_is(text: &str) -> &'static str {
+    match text.trim_start() {
+        "" => "the file is empty",
+        text if text.starts_with("version https://git-lfs") => "it is a Git LFS pointer; fetch the real file",
+        text if text.starts_with("#VRML") => "it is VRML",
+        _ => "it is neither a JSON object nor GLB",
+    }
+}
+
+fn version(asset: &Value) -> Option<String> {
+    asset.get("version").map(|version| version.as_str().map_or_else(|| version.to_string(), Into::into))
+}
+
+/// glTF 1 has objects where glTF 2 has arrays, and deserves a better message than that.
+fn version_alone(text: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct AssetAlone {
+        asset: Value,
+    }
+    version(&serde_json::from_str::<AssetAlone>(text).ok()?.asset)
+}
+
+fn is_version_2(version: &str) -> bool {
+    version.trim().split('.').next() == Some("2")
+}
+
+#[derive(Default, Deserialize)]
+pub struct Items<'a>(#[serde(borrow)] Option<Vec<&'a RawValue>>);
+
+/// One item as the `gltf` crate types it, and its `KHR_audio_emitter` block or null.
+pub struct Item<T> {
+    pub fields: T,
+    pub block: Value,
+}
+
+impl Items<'_> {
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, Vec::len)
+    }
+
+    /// The error is a reason to show.
+    pub fn get<T: DeserializeOwned>(&self, index: usize) -> Result<Item<T>, String> {
+        let text = self.0.as_ref().and_then(|items| items.get(index)).ok_or("it does not exist")?;
+        let mut value: Value = serde_json::from_str(text.get()).map_err(|error| error.to_string())?;
+        let mut block = Value::Null;
+        if let Some(members) = value.as_object_mut() {
+            let extensions = members.remove("extensions");
+            block =
+                extensions.and_then(|mut all| all.get_mut(khr::NAME).map(Value::take)).unwrap_or_default();
+            members.retain(|key, member| !member.is_null() && !IGNORED.contains(&key.as_str()));
+            members.values_mut().for_each(make_whole);
+        }
+        Ok(Item { fields: serde_json::from_value(value).map_err(|error| error.to_string())?, block })
+    }
+}
+
+/// Members that sound does not need, and whose faults should not cost it.
+const IGNORED: [&str; 6] = ["extras", "mesh", "skin", "weights", "target", "byteStride"];
+
+/// Some exporters write an index as `0.0`, which the typed structures refuse.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Number(number)
+            if let Some(float) = number.as_f64()
+                && float == float as u32 as f64 =>
+        {
+            *value = (float as u32).into();
+        }
+        _ => {}
+    }
+}
+
+/// The pointer to `rest` within the `KHR_audio_emitter` block of `owner`.
+pub fn in_block(owner: &str, rest: &str) -> String {
+    format!("{owner}/extensions/{}{rest}", khr::NAME)
+}
+
+pub fn problems_at(owner: &str, problems: Vec<Problem>) -> impl Iterator<Item = Warning> {
+    problems
+        .into_iter()
+        .map(move |problem| Warning::new(in_block(owner, &problem.pointer), Cause::Field(problem.kind)))
+}

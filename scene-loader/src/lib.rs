@@ -1,0 +1,40 @@
+//! Opens a glTF scene (`.gltf` or `.glb`) and plays its sound.
+//!
+//! Only what sound needs is read, so missing textures or geometry do not matter. A clip that is missing,
+//! refused or damaged costs that one sound and gives a [`Warning`]; only a file that is no scene is an [`Error`].
+//!
+//! ```no_run
+//! use omi_audio::{Engine, Pose};
+//! use scene_loader::World;
+//!
+//! let mut engine = Engine::open();
+//! let mut world = World::open("room.glb")?;
+//! for warning in world.warnings() {
+//!     eprintln!("{warning}");
+//! }
+//! if let Some(radio) = world.emitter_mut("Radio") {
+//!     radio.set_gain(0.5);
+//! }
+//! loop {
+//!     world.update(&mut engine, Pose::at([0.0, 1.6, 4.0])); // on every frame, with the camera
+//! }
+//! # Ok::<(), scene_loader::Error>(())
+//! ```
+
+mod error;
+mod folder;
+mod gltf;
+mod limits;
+mod loader;
+mod resolver;
+mod warning;
+mod world;
+
+pub use error::Error;
+pub use folder::Folder;
+pub use limits::Limits;
+pub use loader::Loader;
+pub use resolver::{ResolveError, Resolver, Resource};
+pub use scene_bridge::{Bridge, PlacedEmitter};
+pub use warning::{Cause, Warning};
+pub use world::World;

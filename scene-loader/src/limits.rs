@@ -1,0 +1,22 @@
+//! How much a file may ask for.
+
+/// Bounds on what one world may take. Start from the default, and change the fields that matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes of a scene's text: a `.gltf`, or the JSON of a `.glb`. Default 1 GiB.
+    pub scene_bytes: u64,
+    /// Bytes of one encoded clip. Default 1 GiB.
+    pub clip_bytes: u64,
+    /// Bytes of all the world's decoded clips, as [`Clip::decoded_bytes`](omi_audio::Clip::decoded_bytes)
+    /// counts them. Default 4 GiB, which is three hours of stereo.
+    pub decoded_bytes: u64,
+    /// Sources, counted once for each place where their emitter stands. Default 1,000,000.
+    pub placed_sources: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { scene_bytes: 1 << 30, clip_bytes: 1 << 30, decoded_bytes: 4 << 30, placed_sources: 1_000_000 }
+    }
+}

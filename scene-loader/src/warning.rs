@@ -1,0 +1,70 @@
+//! What a world reports in place of failing.
+
+use crate::resolver::ResolveError;
+use omi_audio::khr::ProblemKind;
+use omi_audio::{ClipError, ClipFlaw};
+
+/// A fault in a scene that cost at most a part of it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{location}: {cause}")]
+#[non_exhaustive]
+pub struct Warning {
+    /// Where in the file, as a JSON pointer.
+    pub location: String,
+    /// What is wrong there.
+    pub cause: Cause,
+}
+
+impl Warning {
+    pub(crate) fn new(location: impl Into<String>, cause: Cause) -> Self {
+        Self { location: location.into(), cause }
+    }
+}
+
+/// The reason for a [`Warning`]. A file's own text is shown quoted and escaped.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A value in an extension block.
+    #[error("{0}")]
+    Field(ProblemKind),
+    /// A clip's bytes could not be had.
+    #[error("{reference:?} {error}")]
+    Unresolved {
+        /// The URI, or a description of the buffer view.
+        reference: String,
+        /// Why.
+        error: ResolveError,
+    },
+    /// A clip's bytes could not be decoded.
+    #[error("{reference:?} {error}")]
+    Undecodable {
+        /// The URI, or a description of the buffer view.
+        reference: String,
+        /// Why.
+        error: ClipError,
+    },
+    /// A clip plays, but not all of it.
+    #[error("{reference:?} {flaw}")]
+    Flawed {
+        /// The URI, or a description of the buffer view.
+        reference: String,
+        /// What is lost.
+        flaw: ClipFlaw,
+    },
+    /// A source has no audio, or an audio has neither a URI nor a buffer view.
+    #[error("names no audio data, so it is silent")]
+    NoData,
+    /// A part of the scene is not what glTF allows, and is left out; holds the reason.
+    #[error("{0}; left out")]
+    Malformed(String),
+    /// A scene, which has no place, lists an emitter that needs one.
+    #[error("a scene can hold only global emitters, so this one plays as global")]
+    PositionalOnScene,
+    /// The file defines emitters, but its scene holds none of them.
+    #[error("no emitter is on the scene or on any of its nodes, so nothing is heard")]
+    NothingPlaced,
+    /// The file has sound in an extension that is not played, which this names.
+    #[error("{0} is not supported, so its sound is not played")]
+    UnsupportedExtension(&'static str),
+}
