@@ -6,6 +6,7 @@ mod downmix;
 mod error;
 mod pcm;
 mod shared;
+mod wav;
 
 pub use error::{ClipError, ClipFlaw};
 pub(crate) use pcm::{Form, OVERREAD, Pcm};

@@ -213,7 +213,10 @@ impl Engine {
     fn send_master(&mut self) {
         let (master, is_muted) = (self.master_command(), !self.settings.is_audible());
         self.command(|stage| {
-            stage.outbox.push(master);
+            // Muting fades every voice, and a second fade on top of that would be steep enough to hear.
+            if !is_muted {
+                stage.outbox.push(master);
+            }
             stage.set_muted(is_muted);
         });
     }
@@ -241,8 +244,9 @@ impl Engine {
         is_usable
     }
 
+    /// Adds a [`Warning::Refused`], for a layer above the engine that checks values of its own.
     #[cold]
-    fn refuse(&mut self, parameter: Parameter) {
+    pub fn refuse(&mut self, parameter: Parameter) {
         if !self.refused.contains(&parameter) {
             self.refused.push(parameter);
         }

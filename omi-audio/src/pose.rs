@@ -69,7 +69,8 @@ impl Pose {
         self.head().map_or(Vec3::ZERO, |head| head.y_axis).into()
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
+    /// Whether it is free of NaN and infinity, as an engine needs it to be.
+    pub fn is_finite(&self) -> bool {
         self.position.is_finite() && self.axes.is_none_or(|axes| axes.is_finite())
     }
 

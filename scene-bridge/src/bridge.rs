@@ -73,13 +73,9 @@ impl Bridge {
         let track =
             |&index: &usize| Some(Track::new(index, self.document.sources.get(index)?, self.clip_of(index)));
         let tracks = model.sources.iter().filter_map(track).collect();
-        self.placed.push(PlacedEmitter::new(
-            emitter,
-            model,
-            self.names[emitter].clone(),
-            pose.into(),
-            tracks,
-        ));
+        let mut placed = PlacedEmitter::new(emitter, model, self.names[emitter].clone(), tracks);
+        placed.set_pose(pose);
+        self.placed.push(placed);
         self.is_on_agenda.push(false);
         self.visit(self.placed.len() - 1);
         Some(self.placed.len() - 1)

@@ -3,14 +3,14 @@
 use crate::track::{Phase, Track};
 use fastrand::Rng;
 use omi_audio::model::{Emitter, EmitterKind, Source};
-use omi_audio::{Engine, GAINS, Owner, Play, Pose, RATES};
+use omi_audio::{Engine, GAINS, Owner, Parameter, Play, Pose, RATES, SoundState};
 use std::sync::Arc;
 
 /// An emitter of the model where it stands in the scene. Each place has its own state, so two nodes that
 /// share an emitter start, stop and move apart.
 ///
-/// Changes take effect together, on the next update. A value that the engine refuses, such as NaN, leaves the
-/// sound as it was and gives a warning there.
+/// Changes take effect together, on the next update. A value that is not finite or is out of range
+/// changes nothing, and becomes one of the engine's warnings.
 #[derive(Debug)]
 pub struct PlacedEmitter {
     index: usize,
@@ -23,30 +23,24 @@ pub struct PlacedEmitter {
     is_paused: bool,
     has_moved: bool,
     was_adjusted: bool,
+    refused: Vec<Parameter>,
     pub(crate) tracks: Vec<Track>,
 }
 
 impl PlacedEmitter {
-    pub(crate) fn new(
-        index: usize,
-        emitter: &Emitter,
-        name: Option<Arc<str>>,
-        pose: Pose,
-        tracks: Vec<Track>,
-    ) -> Self {
-        let Emitter { kind, gain, .. } = emitter;
-        let (rate, is_paused, has_moved, was_adjusted) = (1.0, false, false, false);
+    pub(crate) fn new(index: usize, emitter: &Emitter, name: Option<Arc<str>>, tracks: Vec<Track>) -> Self {
         Self {
             index,
             name,
             node_name: None,
-            kind: *kind,
-            pose,
-            gain: *gain,
-            rate,
-            is_paused,
-            has_moved,
-            was_adjusted,
+            kind: emitter.kind,
+            pose: Pose::default(),
+            gain: emitter.gain,
+            rate: 1.0,
+            is_paused: false,
+            has_moved: false,
+            was_adjusted: false,
+            refused: Vec::new(),
             tracks,
         }
     }
@@ -85,7 +79,7 @@ impl PlacedEmitter {
     pub fn is_playing(&self, engine: &Engine) -> bool {
         let is_on = |track: &Track| match track.phase {
             Phase::Due | Phase::Resting { .. } => track.clip.is_some(),
-            Phase::Sounding => track.repeats || engine.state(track.sound) != omi_audio::SoundState::Ended,
+            Phase::Sounding => track.repeats || engine.state(track.sound) != SoundState::Ended,
             Phase::NotStarted | Phase::Finished | Phase::Stopped => false,
         };
         !self.is_paused && self.tracks.iter().any(is_on)
@@ -115,27 +109,44 @@ impl PlacedEmitter {
 
     /// Moves it to a position, a pose or a world matrix.
     pub fn set_pose(&mut self, pose: impl Into<Pose>) {
-        (self.pose, self.has_moved) = (pose.into(), true);
+        let pose = pose.into();
+        if self.accepts(pose.is_finite(), Parameter::Pose) {
+            (self.pose, self.has_moved) = (pose, true);
+        }
     }
 
     /// Replaces its linear gain.
     pub fn set_gain(&mut self, gain: f32) {
-        (self.gain, self.was_adjusted) = (gain, true);
+        if self.accepts(GAINS.contains(&gain), Parameter::Gain) {
+            (self.gain, self.was_adjusted) = (gain, true);
+        }
     }
 
     /// Sets a factor on the playback rate of each of its sources. At first 1.
     pub fn set_rate(&mut self, factor: f32) {
-        (self.rate, self.was_adjusted) = (factor, true);
+        if self.accepts(RATES.contains(&factor), Parameter::Rate) {
+            (self.rate, self.was_adjusted) = (factor, true);
+        }
     }
 
     /// Replaces its curves.
     pub fn set_kind(&mut self, kind: impl Into<EmitterKind>) {
-        (self.kind, self.was_adjusted) = (kind.into(), true);
+        let kind = kind.into();
+        if self.accepts(kind.is_usable(), Parameter::Curves) {
+            (self.kind, self.was_adjusted) = (kind, true);
+        }
     }
 
     /// Lets it be found by the name of its node too.
     pub fn set_node_name(&mut self, name: impl Into<Arc<str>>) {
         self.node_name = Some(name.into());
+    }
+
+    fn accepts(&mut self, is_usable: bool, parameter: Parameter) -> bool {
+        if !is_usable && !self.refused.contains(&parameter) {
+            self.refused.push(parameter);
+        }
+        is_usable
     }
 
     /// Tells the engine what has changed, and returns whether the next update must come here again.
@@ -148,11 +159,13 @@ impl PlacedEmitter {
     ) -> bool {
         let (has_moved, was_adjusted) =
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
+        self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
         let mut is_timing = false;
         for track in &mut self.tracks {
             let source = &sources[track.source];
-            let gain = capped(self.gain * source.gain, *GAINS.end());
-            let rate = capped(self.rate * source.playback_rate, *RATES.end());
+            // Two factors that are each in range can multiply to one that is not.
+            let gain = (self.gain * source.gain).clamp(*GAINS.start(), *GAINS.end());
+            let rate = (self.rate * source.playback_rate).clamp(*RATES.start(), *RATES.end());
             if has_moved {
                 engine.set_pose(track.sound, self.pose);
             }
@@ -170,9 +183,4 @@ impl PlacedEmitter {
         }
         is_timing
     }
-}
-
-/// Two factors that are each in range may multiply to more. What is not finite is left for the engine to refuse.
-fn capped(product: f32, most: f32) -> f32 {
-    if product.is_finite() { product.min(most) } else { product }
 }

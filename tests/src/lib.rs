@@ -1,1 +1,11 @@
-//! x
+//! Signals, measurements and files for the tests. None of it uses the code under test to work out an answer.
+
+pub mod files;
+pub mod signal;
+
+/// Compiles and runs the code in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/engine.md")]
+#[doc = include_str!("../../docs/gltf.md")]
+pub struct Manual;

@@ -9,6 +9,9 @@ use rubato::{
 
 const WINDOW: WindowFunction = WindowFunction::BlackmanHarris;
 
+/// Rates that share no shorter period, in input frames, would give the FFT a filter that rings for too long.
+const LONGEST_PERIOD: usize = 640;
+
 pub fn convert(original: &Pcm, hz: u32, form: Form) -> Pcm {
     let mut channels: Vec<&[f32]> = original.channels().collect();
     let average: Vec<f32>;
@@ -43,13 +46,16 @@ impl Plan {
     fn between_rates(from: usize, to: usize) -> Self {
         // The filter spans one chunk, and its delay is whole only for an even number of common periods.
         let period = from / greatest_common_divisor(from, to);
-        let chunk = (1024 * from.div_ceil(to)).next_multiple_of(2 * period);
+        if period > LONGEST_PERIOD {
+            return Self::any_ratio(to as f64 / from as f64);
+        }
+        let chunk = (256 * from.div_ceil(to)).next_multiple_of(2 * period);
         let resampler = Fft::new_custom(from, to, chunk, 1, 1, WINDOW, FixedSync::Both);
         let start = (chunk as u64 * to as u64 / from as u64) as usize;
         Self { resampler: Box::new(resampler.expect("both rates are positive")), margin: chunk, start }
     }
 
-    /// Slower than the FFT, which would need a transform as long as the clip for such a ratio.
+    /// Slower than the FFT, whose size grows with the terms of the ratio.
     fn any_ratio(ratio: f64) -> Self {
         const PHASES: usize = 256;
         let taps = ((128.0 / ratio.min(1.0)) as usize).next_multiple_of(16);

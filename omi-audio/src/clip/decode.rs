@@ -1,7 +1,7 @@
 //! From a file's bytes to one or two channels of samples, keeping all that can be kept.
 
 use super::error::{ClipError, ClipFlaw};
-use super::{downmix, pcm};
+use super::{downmix, pcm, wav};
 use std::io::Cursor;
 use symphonia::core::audio::GenericAudioBufferRef;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
@@ -27,7 +27,8 @@ pub fn decode(bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
         .unwrap_or_else(|_| Err(ClipError::Damaged("the decoder failed".into())))
 }
 
-fn decode_packets(bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
+fn decode_packets(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
+    let mut ends_early = wav::mend(&mut bytes);
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Hint::new(), stream, Default::default(), Default::default())
@@ -49,7 +50,7 @@ fn decode_packets(bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> 
                 continue;
             }
             Err(error) => {
-                decoded.flaws.push(ClipFlaw::EndsEarly);
+                ends_early = Some(ClipFlaw::EndsEarly);
                 last_error = Some(error);
                 break;
             }
@@ -67,6 +68,7 @@ fn decode_packets(bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> 
     if decoded.channels.is_empty() {
         return Err(last_error.map_or(ClipError::Empty, clip_error));
     }
+    decoded.flaws.extend(ends_early);
     decoded.flaws.extend((bad_packets > 0).then_some(ClipFlaw::BadPackets { count: bad_packets }));
     Ok(decoded)
 }

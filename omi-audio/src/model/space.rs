@@ -144,8 +144,8 @@ pub struct Ellipsoid {
 }
 
 impl EmitterKind {
-    /// Whether every number is one that the curves can work with.
-    pub(crate) fn is_usable(&self) -> bool {
+    /// Whether every number is finite and not negative, and the reference distance is above 0.
+    pub fn is_usable(&self) -> bool {
         let usable = |values: &[f32]| values.iter().all(|value| (0.0..f32::INFINITY).contains(value));
         match self {
             Self::Global => true,

@@ -73,3 +73,56 @@ impl Feed {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::link::{Change, Command, Load, Start};
+    use crate::playhead::Playhead;
+    use std::f64::consts::TAU;
+
+    /// What a device gets, in callbacks of odd sizes, of a full-scale 1 kHz cosine with the right ear at half.
+    fn capture<T: Sample + FromSample<f32>>(device_hz: u32, channels: usize) -> Vec<T> {
+        let (mut outbox, mut mixer) = Mixer::new(SampleRate::default(), 1);
+        let cycle = (0..48).map(|frame| (TAU * f64::from(frame) / 48.0).cos() as f32).collect();
+        let load = Load { pcm: crate::clip::Pcm::new(vec![cycle]).0.into(), owner: None };
+        let start =
+            Start { load, looping: true, gains: [1.0, 0.5], playhead: Playhead::new(0, 1.0), frame: 0 };
+        outbox.push(Command::Voice(0, Change::Start(start)));
+        outbox.flush();
+
+        let mut feed = Feed::new(SampleRate::default(), device_hz, channels).unwrap();
+        let mut out = vec![T::from_sample(0.9); 20_000 * channels];
+        let heap = allocation_counter::measure(|| {
+            let mut rest = &mut out[..];
+            for frames in [1, 13, 0, 5000, 441, 14_545] {
+                feed.fill(&mut mixer, rest.split_off_mut(..frames * channels).unwrap());
+            }
+        });
+        assert_eq!((heap.count_total, heap.count_current), (0, 0));
+        out
+    }
+
+    #[test]
+    fn a_device_at_another_rate_gets_the_same_tone() {
+        for device_hz in [8000, 44_100, 48_000, 192_000] {
+            let out = capture::<f32>(device_hz, 2);
+            let right: Vec<f64> =
+                out.iter().skip(1).step_by(2).skip(3000).map(|&sample| sample.into()).collect();
+            // Only a sine of this frequency obeys this recurrence.
+            let factor = 2.0 * (TAU * 1000.0 / f64::from(device_hz)).cos();
+            assert!(right.windows(3).all(|x| (x[0] + x[2] - factor * x[1]).abs() < 1e-5), "{device_hz} Hz");
+            let power = right.iter().map(|sample| sample * sample).sum::<f64>() / right.len() as f64;
+            approx::assert_abs_diff_eq!(power, 0.125, epsilon = 1e-3);
+        }
+    }
+
+    #[test]
+    fn each_channel_count_and_format_gets_the_right_numbers() {
+        let crest = Mixer::new(SampleRate::default(), 1).1.latency();
+        assert_eq!(capture::<f32>(48_000, 1)[crest], 0.75);
+        assert_eq!(capture::<i16>(48_000, 6)[6 * crest..][..6], [i16::MAX, 16_384, 0, 0, 0, 0]);
+        assert_eq!(capture::<u8>(48_000, 3)[3 * crest..][..3], [255, 192, 128]);
+        assert_eq!(capture::<cpal::I24>(48_000, 2)[2 * crest].inner(), (1 << 23) - 1);
+    }
+}
