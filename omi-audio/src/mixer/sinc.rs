@@ -6,7 +6,7 @@
 use super::block::{BLOCK, WIDEST};
 use crate::limits::RATES;
 use crate::playhead::ONE;
-use fearless_simd::{f32x4, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use std::f64::consts::PI;
 use std::sync::LazyLock;
@@ -107,52 +107,94 @@ pub struct Run {
     pub slope: i64,
 }
 
-/// Fills `out`, of at most a block. `window` begins with the first frame's first tap.
-#[simd]
-pub fn interpolate<S: Simd>(simd: S, filter: &Filter, window: &[f32], run: Run, out: &mut [f32]) {
-    match filter.doublings {
-        0 => convolve::<S, 1>(simd, filter, window, run, out),
-        1 => convolve::<S, 2>(simd, filter, window, run, out),
-        2 => convolve::<S, 4>(simd, filter, window, run, out),
-        _ => convolve::<S, 8>(simd, filter, window, run, out),
+/// Room for the three passes of [`interpolate`], each a simple loop over the whole run.
+#[repr(align(64))]
+pub struct Workspace {
+    /// For each output frame: its first clip frame, and how far past that it lies.
+    frames: [u32; BLOCK],
+    fractions: [u32; BLOCK],
+    /// How far it lies between two phases of the table, from 0 to 1.
+    betweens: [f32; BLOCK],
+    /// Its products, summed down to four. Summing across a vector is slow, so the rest is done many at a time.
+    partial: [[f32; 4]; BLOCK],
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Self { frames: [0; BLOCK], fractions: [0; BLOCK], betweens: [0.0; BLOCK], partial: [[0.0; 4]; BLOCK] }
     }
 }
 
-#[inline(always)]
-fn convolve<S: Simd, const VECTORS: usize>(
+/// Fills `out`, of at most a block. `window` begins with the first frame's first tap.
+#[simd]
+pub fn interpolate<S: Simd>(
     simd: S,
     filter: &Filter,
     window: &[f32],
     run: Run,
+    work: &mut Workspace,
     out: &mut [f32],
 ) {
-    let phase_bits = PHASE_BITS - VECTORS.ilog2();
-    let phases = &filter.rows.as_chunks::<VECTORS>().0[..1 << phase_bits];
-    let Run { fraction: mut position, mut step, slope } = run;
-    // Summing across a vector is slow, so each frame stops at four lanes and sixteen finish together.
-    let mut partial = [[0.0; 4]; WIDEST];
-    for out in out.chunks_mut(WIDEST) {
-        for partial in &mut partial[..out.len()] {
-            let (frame, fraction) = ((position / ONE) as usize, position as u32);
+    work.locate(run, PHASE_BITS - filter.doublings, out.len());
+    match filter.doublings {
+        0 => work.multiply::<S, 1>(simd, filter, window, out.len()),
+        1 => work.multiply::<S, 2>(simd, filter, window, out.len()),
+        2 => work.multiply::<S, 4>(simd, filter, window, out.len()),
+        _ => work.multiply::<S, 8>(simd, filter, window, out.len()),
+    }
+    work.finish(simd, out);
+}
+
+impl Workspace {
+    #[inline(always)]
+    fn locate(&mut self, run: Run, phase_bits: u32, count: usize) {
+        let places = self.frames.iter_mut().zip(&mut self.fractions).zip(&mut self.betweens);
+        for (((frame, fraction), between), index) in places.zip(0..count as u32) {
+            // Every operand fits in 32 bits or is constant, which lets the compiler use vectors.
+            let slowing = i64::from(run.slope as i32) * i64::from((index * index.wrapping_sub(1) / 2) as i32);
+            let position =
+                run.fraction.wrapping_add(run.step.wrapping_mul(index.into())).wrapping_sub(slowing as u64);
+            (*frame, *fraction) = ((position / ONE) as u32, position as u32);
+            *between = (*fraction << phase_bits >> 8) as i32 as f32 / (1 << 24) as f32;
+        }
+    }
+
+    #[inline(always)]
+    fn multiply<S: Simd, const VECTORS: usize>(
+        &mut self,
+        simd: S,
+        filter: &Filter,
+        window: &[f32],
+        count: usize,
+    ) {
+        let phase_bits = PHASE_BITS - VECTORS.ilog2();
+        let phases = &filter.rows.as_chunks::<VECTORS>().0[..1 << phase_bits];
+        for at in 0..count.min(BLOCK) {
+            let frame = self.frames[at] as usize;
             let samples = window[frame..frame + VECTORS * WIDEST].as_chunks::<WIDEST>().0;
-            let between = f32x16::splat(simd, (fraction << phase_bits) as f32 / ONE as f32);
             let mut sum = f32x16::splat(simd, -0.0);
-            for (row, samples) in phases[(fraction >> (32 - phase_bits)) as usize].iter().zip(samples) {
-                let (taps, deltas) =
-                    (f32x16::load_array_ref(simd, &row.taps), f32x16::load_array_ref(simd, &row.deltas));
-                sum = deltas.mul_add(between, taps).mul_add(f32x16::load_array_ref(simd, samples), sum);
+            for (row, samples) in
+                phases[(self.fractions[at] >> (32 - phase_bits)) as usize].iter().zip(samples)
+            {
+                let deltas = f32x16::load_array_ref(simd, &row.deltas);
+                let taps = deltas.mul_add(self.betweens[at], f32x16::load_array_ref(simd, &row.taps));
+                sum = taps.mul_add(f32x16::load_array_ref(simd, samples), sum);
             }
             let (low, high) = sum.split();
             let (low, high) = (low + high).split();
-            f32x4::store_array(low + high, partial);
-            position += step;
-            step = step.wrapping_add_signed(-slope);
+            (low + high).store_array(&mut self.partial[at]);
         }
-        let quarter = |index: usize| f32x16::from_slice(simd, partial[4 * index..][..4].as_flattened());
-        let sums = add_pairs(add_pairs(quarter(0), quarter(1)), add_pairs(quarter(2), quarter(3)));
-        match out.as_mut_array() {
-            Some(out) => sums.store_array(out),
-            None => out.copy_from_slice(&sums.as_slice()[..out.len()]),
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&self, simd: S, out: &mut [f32]) {
+        for (out, partial) in out.chunks_mut(WIDEST).zip(self.partial.as_chunks::<WIDEST>().0) {
+            let quarter = |index: usize| f32x16::from_slice(simd, partial[4 * index..][..4].as_flattened());
+            let sums = add_pairs(add_pairs(quarter(0), quarter(1)), add_pairs(quarter(2), quarter(3)));
+            match out.as_mut_array() {
+                Some(out) => sums.store_array(out),
+                None => out.copy_from_slice(&sums.as_slice()[..out.len()]),
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::block::{Plane, WIDEST};
 use super::ramp::Ramp;
-use super::sinc::{self, Filters, LONGEST_WINDOW, MOST_TAPS, Run};
+use super::sinc::{self, Filters, LONGEST_WINDOW, MOST_TAPS, Run, Workspace};
 use crate::link::{Load, Start};
 use crate::playhead::{ONE, Playhead};
 use fearless_simd::{Level, dispatch};
@@ -105,11 +105,18 @@ pub struct Reader {
     ramp_frames: u32,
     /// For an interpolator's input where it crosses an end of the clip.
     window: Vec<f32>,
+    workspace: Box<Workspace>,
 }
 
 impl Reader {
     pub fn new(level: Level, ramp_frames: u32) -> Self {
-        Self { level, filters: Filters::shared(), ramp_frames, window: vec![0.0; LONGEST_WINDOW] }
+        Self {
+            level,
+            filters: Filters::shared(),
+            ramp_frames,
+            window: vec![0.0; LONGEST_WINDOW],
+            workspace: Box::default(),
+        }
     }
 
     /// At least `frames` samples rounded up to a vector: the clip's own where possible, or else in `scratch`.
@@ -152,7 +159,7 @@ impl Reader {
                 &self.window
             };
             let run = Run { fraction, step, slope };
-            dispatch!(self.level, simd => sinc::interpolate(simd, filter, window, run, out));
+            dispatch!(self.level, simd => sinc::interpolate(simd, filter, window, run, &mut self.workspace, out));
             playhead.advance(out.len() as u64, voice.loop_frames());
         }
     }

@@ -1,0 +1,147 @@
+//! Times the core, the bridge and the loader on small and large inputs. `cargo bench` prints a table;
+//! `cargo bench --bench interfaces WORD` only the rows that contain the word.
+
+use omi_audio::model::{Audio, Cone, Distance, DistanceModel, Document, Emitter, Positional, Source};
+use omi_audio::{Clip, Engine, Play, Pose, SampleRate, Settings};
+use omi_audio_tests::files::{glb, half_wav, scene, wav};
+use omi_audio_tests::signal::{HZ, noise};
+use scene_bridge::Bridge;
+use scene_loader::World;
+use serde_json::{Value, json};
+use std::time::{Duration, Instant};
+
+/// The best of as many runs as fit in half a second, in seconds.
+fn best(mut run: impl FnMut()) -> f64 {
+    let (began, mut best) = (Instant::now(), Duration::MAX);
+    while began.elapsed() < Duration::from_millis(500) {
+        let start = Instant::now();
+        run();
+        best = best.min(start.elapsed());
+    }
+    best.as_secs_f64()
+}
+
+fn place(index: usize, tick: usize) -> [f32; 3] {
+    [(index % 317) as f32 - 150.0 + 0.01 * (tick % 100) as f32, 1.0, (index / 317) as f32 - 3.0]
+}
+
+#[derive(Clone, Copy)]
+struct Mix {
+    clip_frames: usize,
+    stereo: bool,
+    rates: [f32; 2],
+    callback: usize,
+    muffle: f32,
+}
+
+const USUAL: Mix = Mix { clip_frames: 96_000, stereo: false, rates: [1.0; 2], callback: 480, muffle: 0.0 };
+
+/// 256 voices on 64 clips, all moved every 10 ms.
+fn mix(Mix { clip_frames, stereo, rates: [slow, fast], callback, muffle }: Mix) -> String {
+    let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
+    engine.set_muffle(muffle);
+    let clip = |seed| match noise(seed, clip_frames) {
+        samples if stereo => Clip::stereo(samples.clone(), samples, HZ),
+        samples => Clip::mono(samples, HZ),
+    };
+    let clips: Vec<Clip> = (0..64).flat_map(clip).collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let play = |index: usize| {
+        let how = if stereo { Play::global().gain(0.1) } else { Play::at(place(index, 0)) };
+        engine.play(
+            &clips[index % 64],
+            how.looping(true).offset(2.0 * rng.f64()).rate(slow + (fast - slow) * rng.f32()),
+        )
+    };
+    let sounds: Vec<_> = (0..256).map(play).collect();
+    let mut out = [[0.0; 2]; 480];
+    let seconds = best(|| {
+        for tick in 0..24 {
+            sounds
+                .iter()
+                .enumerate()
+                .for_each(|(index, &sound)| engine.set_position(sound, place(index, tick)));
+            engine.update();
+            out.chunks_mut(callback).for_each(|out| mixer.render(out));
+        }
+    });
+    format!("{:.2} ns per voice per frame", seconds * 1e9 / (24.0 * 256.0 * 480.0))
+}
+
+/// One update of the bridge, with 256 of its emitters mixed.
+fn bridge(count: usize, curves: Positional, emitters_move: bool) -> String {
+    let document = Document {
+        audio: vec![Audio::default()],
+        sources: vec![Source { audio: Some(0), looping: true, autoplay: true, ..Source::default() }],
+        emitters: vec![Emitter { kind: curves.into(), sources: vec![0], ..Emitter::default() }],
+        ..Document::default()
+    };
+    let mut bridge = Bridge::new(document, [Clip::mono(noise(1, 4800), HZ).ok()]);
+    (0..count).for_each(|index| _ = bridge.place(0, place(index, 0)));
+    let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
+    let mut tick = 0;
+    let seconds = best(|| {
+        tick += 1;
+        for index in 0..if emitters_move { count } else { 0 } {
+            bridge.emitter_mut(index).unwrap().set_pose(place(index, tick));
+        }
+        bridge.update(&mut engine, place(150, 2 * tick));
+        mixer.render(&mut []);
+    });
+    format!("{:.1} ns per emitter per update", seconds * 1e9 / count as f64)
+}
+
+/// Opening a GLB with an emitter on each node, and its first update.
+fn open(nodes: usize) -> String {
+    let (mut scene, audio) = (scene(json!({"bufferView": 0})), half_wav());
+    let node = |index| json!({"translation": place(index, 0), "extensions": {"KHR_audio_emitter": {"emitters": [0]}}});
+    scene["nodes"] = (0..nodes).map(node).collect();
+    scene["scenes"][0]["nodes"] = Value::from_iter(0..nodes);
+    scene["buffers"] = json!([{"byteLength": audio.len()}]);
+    scene["bufferViews"] = json!([{"buffer": 0, "byteLength": audio.len()}]);
+    let file = glb(&scene, &audio);
+    milliseconds(best(|| World::from_bytes(&file).unwrap().update(&mut Engine::offline(), Pose::default())))
+}
+
+/// Decoding three minutes of mono WAV, and bringing them to 48 kHz.
+fn load(hz: u32, looping: bool) -> String {
+    let file = wav(&noise(1, 180 * hz as usize + 1), hz);
+    milliseconds(best(|| {
+        Engine::offline().prepare(Clip::decode(&file[..]).unwrap(), &Play::global().looping(looping))
+    }))
+}
+
+fn milliseconds(seconds: f64) -> String {
+    format!("{:.2} ms", seconds * 1e3)
+}
+
+fn main() {
+    let plain = Positional::default();
+    let beam = Positional {
+        distance: Distance { model: DistanceModel::Exponential, ..Distance::default() },
+        cone: Some(Cone { inner_angle: 1.0, outer_angle: 3.0, outer_gain: 0.1 }),
+    };
+    let rows: [(&str, &dyn Fn() -> String); _] = [
+        ("Core: 256 moving voices", &|| mix(USUAL)),
+        ("Core: pitched by 0.7 to 1.4", &|| mix(Mix { rates: [0.7, 1.4], ..USUAL })),
+        ("Core: pitched by 2 to 4", &|| mix(Mix { rates: [2.0, 4.0], ..USUAL })),
+        ("Core: stereo and global", &|| mix(Mix { stereo: true, ..USUAL })),
+        ("Core: loops of 20 frames", &|| mix(Mix { clip_frames: 20, ..USUAL })),
+        ("Core: callbacks of 60 frames", &|| mix(Mix { callback: 60, ..USUAL })),
+        ("Core: muffled", &|| mix(Mix { muffle: 0.5, ..USUAL })),
+        ("Bridge: 256 moving emitters", &|| bridge(256, plain, true)),
+        ("Bridge: 100,000 moving emitters", &|| bridge(100_000, plain, true)),
+        ("Bridge: 100,000 still emitters, moving listener", &|| bridge(100_000, plain, false)),
+        ("Bridge: the same, with cones and exponential fall", &|| bridge(100_000, beam, false)),
+        ("Loader: open and start 100 emitters", &|| open(100)),
+        ("Loader: open and start 100,000 emitters", &|| open(100_000)),
+        ("Clip: 3 minutes at 48 kHz", &|| load(48_000, true)),
+        ("Clip: 3 minutes at 44.1 kHz", &|| load(44_100, false)),
+        ("Clip: 3 minutes at 44.1 kHz, to loop", &|| load(44_100, true)),
+    ];
+    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    println!("| Case | Cost |\n|---|--:|");
+    for (name, measure) in rows.into_iter().filter(|(name, _)| name.contains(&word)) {
+        println!("| {name} | {} |", measure());
+    }
+}
