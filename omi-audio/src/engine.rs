@@ -231,6 +231,7 @@ impl Engine {
 
     fn send(&mut self) {
         if self.open_groups == 0 {
+            self.stage.judge_newcomers();
             self.stage.outbox.flush();
             self.backend.after_commands(self.stage.now, self.stage.has_voices_in_use());
         }

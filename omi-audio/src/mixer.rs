@@ -33,7 +33,10 @@ pub struct Mixer {
 
 impl Mixer {
     pub(crate) fn new(rate: SampleRate, voices: usize) -> (Outbox, Self) {
-        let level = Level::new();
+        Self::on(Level::new(), rate, voices)
+    }
+
+    fn on(level: Level, rate: SampleRate, voices: usize) -> (Outbox, Self) {
         let pool = Voices::new(level, rate, voices);
         let (outbox, inbox) = link::link(voices, pool.fading_slots());
         (
@@ -84,5 +87,47 @@ impl Mixer {
 impl std::fmt::Debug for Mixer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Mixer").field("clock", &self.clock).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clip::Pcm;
+    use crate::link::{Change, Load, Start};
+    use crate::playhead::Playhead;
+
+    fn render(level: Level) -> Vec<[f32; 2]> {
+        let ((mut outbox, mut mixer), mut rng) =
+            (Mixer::on(level, SampleRate::default(), 7), fastrand::Rng::with_seed(1));
+        for (voice, rate) in (0..).zip([1.0, 1.0, 0.6, 1.7, 3.0, 7.0, 15.0]) {
+            let pcm = Pcm::new(vec![(0..999).map(|_| rng.f32() - 0.5).collect()]).0.into();
+            let (load, gains) = (Load { pcm, owner: None }, [rng.f32(), rng.f32()]);
+            let start = Start { load, looping: true, gains, playhead: Playhead::new(5, rate), frame: 0 };
+            outbox.push(Command::Voice(voice, Change::Start(start)));
+        }
+        outbox.flush();
+        let mut out = vec![[0.0; 2]; 2001];
+        mixer.render(&mut out);
+        out
+    }
+
+    /// The other tests see only the best instruction set of the machine that runs them.
+    #[test]
+    fn every_instruction_set_gives_the_same_samples() {
+        let (best, mut others) = (Level::new(), vec![Level::baseline()]);
+        #[cfg(target_arch = "x86_64")]
+        others.extend(
+            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten(),
+        );
+        let expected = render(best);
+        assert!(expected.as_flattened().iter().any(|&sample| sample > 0.5));
+        for level in others.drain(..) {
+            approx::assert_abs_diff_eq!(
+                render(level).as_flattened(),
+                expected.as_flattened(),
+                epsilon = 2e-6
+            );
+        }
     }
 }

@@ -70,8 +70,11 @@ impl Pose {
     }
 
     /// Whether it is free of NaN and infinity, as an engine needs it to be.
+    #[inline]
     pub fn is_finite(&self) -> bool {
-        self.position.is_finite() && self.axes.is_none_or(|axes| axes.is_finite())
+        // With no early exit, the tests are done side by side.
+        let all_finite = |values: &[f32]| values.iter().fold(true, |all, value| all & value.is_finite());
+        all_finite(&self.position.to_array()) & self.axes.is_none_or(|axes| all_finite(&axes.to_cols_array()))
     }
 
     /// Unit axes to the right, up and back. Scale, shear and mirroring are dropped, so ears never swap.

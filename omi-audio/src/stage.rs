@@ -30,7 +30,9 @@ pub struct Stage {
     /// Whether a voice has come free, or a rank changed, since the voices were last shared out.
     is_unsettled: bool,
     owner_drops: usize,
-    /// Scratch space for sharing them out.
+    /// Sounds that have just asked for a voice, when none was free.
+    newcomers: Vec<usize>,
+    /// Scratch space for sharing the voices out.
     ranks: Vec<Rank>,
 }
 
@@ -47,6 +49,7 @@ impl Stage {
             has_waiting: false,
             is_unsettled: false,
             owner_drops: owner::drops(),
+            newcomers: Vec::new(),
             ranks: Vec::new(),
         }
     }
@@ -133,7 +136,8 @@ impl Stage {
                 self.steer(voice, slot);
             }
         }
-        self.share_out();
+        self.judge_newcomers();
+        self.judge_all();
         self.is_unsettled = false;
     }
 
@@ -180,30 +184,43 @@ impl Stage {
         }
     }
 
+    #[inline]
     fn rank(&self, slot: usize) -> Rank {
         Rank::new(slot, self.sounds.entry(slot).priority, self.sounds.ears(slot), self.sounds.serial(slot))
     }
 
     fn contend(&mut self, slot: usize) {
-        if self.pool.vacancies() == 0 {
-            match self.pool.ranks().min().filter(|weakest| *weakest < self.rank(slot)) {
-                Some(weakest) => self.turn_away(weakest.slot()),
-                None => return self.turn_away(slot),
-            }
-        }
-        self.seat(slot);
+        if self.pool.vacancies() > 0 { self.seat(slot) } else { self.newcomers.push(slot) }
     }
 
-    fn share_out(&mut self) {
+    /// Decides on the sounds that found the pool full. A group's are judged together, in one pass.
+    pub fn judge_newcomers(&mut self) {
+        if self.newcomers.is_empty() {
+            return;
+        }
+        self.newcomers.sort_unstable();
+        self.newcomers.dedup();
         let mut ranks = std::mem::take(&mut self.ranks);
-        ranks.clear();
+        let still_keen = |&&slot: &&usize| self.is_wanted(slot) && self.sounds.entry(slot).voice.is_none();
+        ranks.extend(self.newcomers.iter().filter(still_keen).map(|&slot| self.rank(slot)));
+        self.newcomers.clear();
+        self.share_out(ranks, |rank| rank);
+    }
+
+    fn judge_all(&mut self) {
+        let mut ranks = std::mem::take(&mut self.ranks);
         if !self.is_muted {
-            ranks.extend(self.sounds.wanting_a_voice().map(|slot| self.rank(slot)));
+            self.sounds.wanting_a_voice().for_each(|slot| ranks.push(self.rank(slot)));
         }
         self.has_waiting = false;
+        self.share_out(ranks, Rank::with_tenure);
+    }
+
+    /// Gives the voices to the strongest among `ranks` and their present holders, whose claims `defend` adjusts.
+    fn share_out(&mut self, mut ranks: Vec<Rank>, defend: impl Fn(Rank) -> Rank) {
         let excess = ranks.len().saturating_sub(self.pool.vacancies());
         if excess > 0 {
-            ranks.extend(self.pool.ranks().map(Rank::with_tenure));
+            ranks.extend(self.pool.ranks().map(defend));
             ranks.select_nth_unstable(excess - 1);
         }
         for loser in &ranks[..excess] {
@@ -214,6 +231,7 @@ impl Stage {
                 self.seat(winner.slot());
             }
         }
+        ranks.clear();
         self.ranks = ranks;
     }
 

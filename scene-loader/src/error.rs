@@ -13,6 +13,9 @@ pub enum Error {
     /// It is glTF of another major version, which it holds.
     #[error("only glTF 2 is read, and this is version {0:?}")]
     Version(String),
+    /// The folder that was named as the root could not be opened.
+    #[error("cannot open the root folder: {0}")]
+    Root(std::io::Error),
     /// It is outside the folder that was named as the root.
     #[error("it is not inside the root folder")]
     OutsideRoot,

@@ -107,9 +107,9 @@ impl Loader {
 }
 
 fn within(root: &Path, folder: &Path) -> Result<Folder, Error> {
-    let root = root.canonicalize().map_err(|_| Error::OutsideRoot)?;
+    let root = root.canonicalize().map_err(Error::Root)?;
     let base = folder.canonicalize()?.strip_prefix(&root).map_err(|_| Error::OutsideRoot)?.into();
-    Ok(Folder::within(&root, base)?)
+    Folder::within(&root, base).map_err(Error::Root)
 }
 
 impl std::fmt::Debug for Loader {

@@ -72,7 +72,8 @@ fn repeats_wait_their_interval_and_vary_by_seed() {
 fn an_emitter_is_started_adjusted_paused_and_stopped_by_name() {
     let (mut bridge, mut engine) =
         (bridge(Source { looping: true, gain: 0.5, ..Source::default() }), Engine::offline());
-    let changes: [(fn(&mut scene_bridge::PlacedEmitter), _, _); 8] = [
+    type Change = fn(&mut scene_bridge::PlacedEmitter);
+    let changes: [(Change, _, _); 8] = [
         (|_| {}, [0.0, 0.0], Some(Silence::NotStarted)),
         (|it| it.play(), [0.0, 0.25], None),
         (|it| it.set_gain(2.0), [0.0, 0.5], None),

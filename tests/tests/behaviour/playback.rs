@@ -139,7 +139,8 @@ fn values_that_are_not_finite_are_refused_and_change_nothing() {
         if let Some(bad) = bad {
             let curves =
                 Positional { distance: Distance { rolloff: bad, ..Distance::default() }, cone: None };
-            let calls: [(&dyn Fn(&mut Engine), Parameter); 19] = [
+            type Call<'a> = &'a dyn Fn(&mut Engine);
+            let calls: [(Call, Parameter); 19] = [
                 (&|engine| engine.set_listener([bad, 0.0, 0.0]), Listener),
                 (&|engine| engine.set_listener(Pose::default().facing([bad; 3])), Listener),
                 (&|engine| engine.set_listener(Pose::default().oriented([1.0; 3], [bad; 3])), Listener),

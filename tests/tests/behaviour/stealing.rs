@@ -32,6 +32,15 @@ fn a_higher_priority_is_never_taken_and_a_refused_one_shot_has_ended() {
 }
 
 #[test]
+fn a_group_is_judged_by_the_same_rules() {
+    let (mut engine, clip) = (engine_with_voices(2), constant(0.01, 100_000));
+    let sounds = engine.together(|engine| {
+        [1.0, 1.0, 1.0, 0.99, 1.0].map(|gain| engine.play(&clip, Play::global().gain(gain)))
+    });
+    assert_eq!(sounds.map(|sound| engine.state(sound)), [Ended, Ended, Mixed, Ended, Mixed]);
+}
+
+#[test]
 fn a_newcomer_starts_on_time_while_the_displaced_fades() {
     let mut engine = engine_with_voices(1);
     engine.play(constant(1.0, 9000), Play::ears(0.5, 0.0));
