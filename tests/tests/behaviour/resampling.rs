@@ -15,7 +15,8 @@ fn conversion_on_load_is_clean_and_in_time() {
         for hz in [440.0, 0.4 * f64::from(clip_hz.min(HZ))] {
             let out = render(sine(hz, clip_hz as usize / 2, clip_hz), clip_hz, Play::global(), 20_000);
             let thd_n = fit(&out[4000..], hz, HZ).thd_n_db;
-            assert!(thd_n < -90.0, "{hz} Hz from {clip_hz}: {thd_n:.1} dB");
+            println!("{hz} Hz from {clip_hz}: {thd_n:.1} dB");
+            assert!(thd_n < -90.0);
             assert!(
                 largest_difference(&out[4000..], &sine(hz, 20_000, HZ)[4000..]) < 0.01,
                 "{hz} Hz from {clip_hz}"
@@ -35,7 +36,8 @@ fn a_converted_loop_has_no_seam() {
             let out = render(samples, clip_hz, Play::global().looping(true), 24_000);
             let hz = cycles as f64 * f64::from(HZ) / converted;
             let thd_n = fit(&out, hz, HZ).thd_n_db;
-            assert!(thd_n < -90.0, "{cycles} cycles in {frames} at {clip_hz}: {thd_n:.1} dB");
+            println!("{cycles} cycles in {frames} at {clip_hz}: {thd_n:.1} dB");
+            assert!(thd_n < -90.0);
             let error = largest_difference(&out, &sine(hz, 24_000, HZ));
             // A twentieth of a frame, at the highest of these tones.
             assert!(error < 0.06, "{cycles} cycles in {frames} at {clip_hz} are out of phase by {error}");
