@@ -8,13 +8,14 @@ const EXAMPLES: &str = "\
 Examples:
   omi-audio play                                   tour the built-in room
   omi-audio render room.glb -o out.wav --at -1,0,2
+  omi-audio play lift.wrl --trigger Button@2
   omi-audio inspect room.glb --json
   omi-audio probe room.glb --at 0,1.6,4 --time 2
 
 Units are metres and seconds. Y is up, and the listener faces -Z unless told otherwise.
 Exit status: 0 on success (with warnings too, unless --strict), 1 on failure, 2 on a usage error.";
 
-/// Hear glTF scenes (KHR_audio_emitter) as their authors meant
+/// Hear glTF scenes (KHR_audio_emitter) and VRML97 worlds as their authors meant
 #[derive(Parser)]
 #[command(name = "omi-audio", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -92,9 +93,9 @@ pub struct Probe {
 
 #[derive(Args)]
 pub struct Scene {
-    /// A .gltf or .glb file [default: the built-in room]
+    /// A .gltf, .glb, .wrl, .wrz or .wrl.gz file [default: the built-in room]
     pub file: Option<PathBuf>,
-    /// Where the listener is [default: the scene's first camera, else 0,0,0]
+    /// Where the listener is [default: the scene's first camera or its viewpoint, else 0,0,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true, help_heading = "Listener")]
     pub at: Option<[f32; 3]>,
     /// Which way the listener faces [default: as the camera, else 0,0,-1]
@@ -106,9 +107,13 @@ pub struct Scene {
     /// Let the scene's references reach all of this folder, not only the scene's own
     #[arg(long, value_name = "DIR", help_heading = "Scene")]
     pub root: Option<PathBuf>,
-    /// Also start the sources that wait for a trigger
+    /// Also start the sources that wait for a trigger or a script
     #[arg(long, help_heading = "Scene")]
     pub play_all: bool,
+    /// Fire a VRML97 sensor, or play a glTF emitter, at the start or after SECONDS; may be repeated.
+    /// `inspect` lists the names
+    #[arg(long, value_name = "NAME[@SECONDS]", value_parser = trigger, help_heading = "Scene")]
+    pub trigger: Vec<Trigger>,
     /// Fail if the scene has any warning
     #[arg(long, help_heading = "Scene")]
     pub strict: bool,
@@ -118,6 +123,18 @@ pub struct Scene {
     /// From 0 (clear) to 1 (underwater)
     #[arg(long, value_name = "0..1", value_parser = muffle, default_value_t = 0.0, allow_hyphen_values = true, help_heading = "Mixer")]
     pub muffle: f32,
+}
+
+#[derive(Clone)]
+pub struct Trigger {
+    pub name: String,
+    pub seconds: f64,
+}
+
+/// A name may hold an `@` itself, and is then followed by a time.
+fn trigger(text: &str) -> Result<Trigger, &'static str> {
+    let (name, time) = text.rsplit_once('@').unwrap_or((text, "0"));
+    Ok(Trigger { name: name.into(), seconds: seconds(time)? })
 }
 
 fn within<T: std::str::FromStr + PartialOrd>(text: &str, range: std::ops::RangeInclusive<T>) -> Option<T> {

@@ -46,7 +46,7 @@ fn as_json(world: &World) -> Value {
             "repeat_variance": number(source.repeat_variance),
         })
     };
-    let emitter = |emitter: &PlacedEmitter| {
+    let emitter = |(index, emitter): (usize, &PlacedEmitter)| {
         json!({
             "name": text::name(emitter),
             "node": emitter.node_name(),
@@ -55,6 +55,7 @@ fn as_json(world: &World) -> Value {
             "forward": emitter.pose().forward().map(number),
             "gain": number(emitter.gain()),
             "curves": curves_as_json(emitter.kind()),
+            "started_by": Value::from_iter(world.starters(index).iter().map(ToString::to_string)),
             "sources": Value::from_iter(sources(bridge, emitter).map(source)),
         })
     };
@@ -71,7 +72,7 @@ fn as_json(world: &World) -> Value {
         })
     };
     json!({
-        "emitters": Value::from_iter(world.emitters().iter().map(emitter)),
+        "emitters": Value::from_iter(world.emitters().iter().enumerate().map(emitter)),
         "clips": Value::from_iter(bridge.document().audio.iter().enumerate().map(clip)),
         "warnings": Value::from_iter(world.warnings().iter().map(ToString::to_string)),
     })
@@ -97,6 +98,7 @@ fn print(world: &World) -> io::Result<()> {
         for (index, source) in sources(bridge, emitter) {
             writeln!(out, "      source {index}: {}", playback(source, bridge.clip_of(index).is_some()))?;
         }
+        writeln!(out, "      {}", text::started_by(&world.starters(index)))?;
     }
     writeln!(out, "Clips: {}", bridge.document().audio.len())?;
     for (index, audio) in bridge.document().audio.iter().enumerate() {
@@ -152,7 +154,7 @@ fn playback(source: &Source, is_playable: bool) -> String {
         Source { repeat_interval: 0.0, .. } => "plays once".into(),
         _ => format!("repeats after {} ± {} s", short(source.repeat_interval), short(source.repeat_variance)),
     });
-    parts.push(if source.autoplay { "autoplay" } else { "waits for a trigger" }.into());
+    parts.extend(source.autoplay.then(|| "autoplay".into()));
     parts.extend((!is_playable).then(|| "NOT PLAYABLE".into()));
     parts.join(", ")
 }

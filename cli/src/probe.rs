@@ -5,7 +5,8 @@ use crate::session::Session;
 use crate::text::{self, number, short};
 use anyhow::Result;
 use omi_audio::{Levels, Pose, SampleRate};
-use scene_bridge::{Bridge, PlacedEmitter, Report, Silence};
+use scene_bridge::{PlacedEmitter, Report, Silence};
+use scene_loader::World;
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
@@ -13,7 +14,7 @@ const WINDOW_SECONDS: f64 = 1.0;
 
 /// What one listener hears at one time.
 struct Hearing<'a> {
-    bridge: &'a Bridge,
+    world: &'a World,
     listener: Pose,
     seconds: f64,
     reports: Vec<Report>,
@@ -34,7 +35,13 @@ pub fn run(arguments: &Probe) -> Result<()> {
         .filter_map(|index| bridge.report(index, &mut engine, WINDOW_SECONDS))
         .collect();
     let total = bridge.levels(&mut engine, WINDOW_SECONDS);
-    let hearing = Hearing { bridge, listener: engine.listener(), seconds: arguments.time, reports, total };
+    let hearing = Hearing {
+        world: &session.world,
+        listener: engine.listener(),
+        seconds: arguments.time,
+        reports,
+        total,
+    };
     if arguments.json {
         let mut json = hearing.as_json();
         json["warnings"] = session.world.warnings().iter().map(ToString::to_string).collect();
@@ -47,12 +54,12 @@ pub fn run(arguments: &Probe) -> Result<()> {
 
 impl Hearing<'_> {
     fn emitters(&self) -> impl Iterator<Item = (&PlacedEmitter, &Report)> {
-        self.bridge.emitters().iter().zip(&self.reports)
+        self.world.emitters().iter().zip(&self.reports)
     }
 
     /// Each source's index, its gain, and why it is silent.
     fn sources(&self, emitter: &PlacedEmitter, report: &Report) -> Vec<(usize, f32, Option<Silence>)> {
-        let document = self.bridge.document();
+        let document = self.world.bridge().document();
         let indices = document.emitters[emitter.model_index()].sources.iter();
         indices
             .zip(&report.sources)
@@ -111,6 +118,11 @@ impl Hearing<'_> {
                 writeln!(out, "    source {index}: gain {}{}", short(gain), reason.unwrap_or_default())?;
             }
             match silence {
+                Some(reason @ Silence::NotStarted) => writeln!(
+                    out,
+                    "    silent: {reason}\n    {}",
+                    text::started_by(&self.world.starters(index))
+                )?,
                 Some(reason) => writeln!(out, "    silent: {reason}")?,
                 None => writeln!(out, "    {}", in_words(levels))?,
             }

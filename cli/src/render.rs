@@ -4,7 +4,7 @@ use crate::arguments::{Format, Render};
 use crate::session::{Session, catch_interrupt, warn};
 use crate::text::plain;
 use anyhow::{Context, Result, ensure};
-use hound::{SampleFormat, WavSpec, WavWriter};
+use hound::{SampleFormat, WavSpec};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use omi_audio::{SampleRate, decibels};
 use std::fs::{self, File};
@@ -42,7 +42,10 @@ pub fn run(arguments: &Render) -> Result<()> {
     } else {
         "silent (`probe` says why)".into()
     };
-    writeln!(io::stdout(), "Wrote {}: {seconds} s, {level}", plain(&out.to_string_lossy()))?;
+    // Anything else may be standard output itself.
+    if out.is_file() {
+        writeln!(io::stdout(), "Wrote {}: {seconds} s, {level}", plain(&out.to_string_lossy()))?;
+    }
     Ok(())
 }
 
@@ -52,6 +55,15 @@ fn spec(format: Format, rate: SampleRate) -> WavSpec {
         Format::S16 => (16, SampleFormat::Int),
     };
     WavSpec { channels: 2, sample_rate: rate.hz(), bits_per_sample, sample_format }
+}
+
+/// With its sizes filled in from the start, so that the output need not be seekable.
+fn header(spec: WavSpec, frames: u64) -> Vec<u8> {
+    let mut header = spec.into_header_for_infinite_file();
+    let (length, data) = (header.len(), frames as u32 * u32::from(spec.channels * spec.bits_per_sample / 8));
+    header[4..8].copy_from_slice(&(length as u32 - 8 + data).to_le_bytes());
+    header[length - 4..].copy_from_slice(&data.to_le_bytes());
+    header
 }
 
 /// Leaves what was at `path` as it is unless `write` succeeds.
@@ -81,17 +93,21 @@ fn write_wav(
     let progress = ProgressBar::with_draw_target(Some(frames), ProgressDrawTarget::hidden())
         .with_style(ProgressStyle::with_template("Rendering {wide_bar} {percent:>3}%, {eta} left")?)
         .with_finish(indicatif::ProgressFinish::AndClear);
-    let mut writer = WavWriter::new(BufWriter::with_capacity(1 << 18, file), spec)?;
+    let (mut writer, mut bytes) = (BufWriter::with_capacity(1 << 18, file), Vec::new());
+    writer.write_all(&header(spec, frames))?;
     let (mut engine, mut peak, mut is_slow) = (session.offline(rate), 0f32, false);
     session.render(&mut engine, frames, |block| {
         ensure!(!is_interrupted(), "interrupted");
-        for &sample in block.as_flattened() {
-            peak = peak.max(sample.abs());
-            match spec.sample_format {
-                SampleFormat::Float => writer.write_sample(sample)?,
-                SampleFormat::Int => writer.write_sample((sample * 32_768.0).round() as i16)?,
+        let samples = block.as_flattened().iter();
+        peak = samples.clone().fold(peak, |peak, sample| sample.abs().max(peak));
+        bytes.clear();
+        match spec.sample_format {
+            SampleFormat::Float => bytes.extend(samples.flat_map(|sample| sample.to_le_bytes())),
+            SampleFormat::Int => {
+                bytes.extend(samples.flat_map(|sample| ((sample * 32_768.0).round() as i16).to_le_bytes()))
             }
         }
+        writer.write_all(&bytes)?;
         if !is_slow && progress.elapsed() > QUICK {
             is_slow = true;
             progress.set_draw_target(ProgressDrawTarget::stderr());
@@ -99,7 +115,7 @@ fn write_wav(
         progress.inc(block.len() as u64);
         Ok(())
     })?;
-    writer.finalize()?;
+    writer.flush()?;
     drop(progress);
     engine.take_warnings().iter().for_each(warn);
     Ok(peak)

@@ -1,6 +1,6 @@
 //! A scene as the shared options ask for it, and its passage through time.
 
-use crate::arguments::Scene;
+use crate::arguments::{Scene, Trigger};
 use crate::text::plain;
 use anyhow::{Context, Result, bail};
 use omi_audio::{Engine, Offline, Pose, SampleRate, Settings};
@@ -14,6 +14,8 @@ const STEP_SECONDS: f64 = 0.01;
 pub struct Session<'a> {
     pub world: World,
     options: &'a Scene,
+    /// Those still to come, the next one last.
+    triggers: Vec<&'a Trigger>,
 }
 
 impl<'a> Session<'a> {
@@ -28,7 +30,13 @@ impl<'a> Session<'a> {
         if options.play_all {
             world.play_all();
         }
-        Ok(Self { world, options })
+        let mut triggers: Vec<_> = options.trigger.iter().rev().collect();
+        triggers.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+        if let Some(Trigger { name, .. }) = triggers.iter().find(|trigger| !world.can_trigger(&trigger.name))
+        {
+            bail!("nothing named {name:?} can be triggered; `inspect` says what starts each sound");
+        }
+        Ok(Self { world, options, triggers })
     }
 
     pub fn check_strict(&self) -> Result<()> {
@@ -68,6 +76,9 @@ impl<'a> Session<'a> {
         let up = up.unwrap_or(if forward.is_some() { [0.0, 1.0, 0.0] } else { camera.up() });
         let listener =
             Pose::at(at.unwrap_or(camera.position())).oriented(forward.unwrap_or(camera.forward()), up);
+        while let Some(trigger) = self.triggers.pop_if(|trigger| trigger.seconds <= seconds) {
+            self.world.trigger(&trigger.name).unwrap_or_else(|error| warn(&error));
+        }
         if engine.muffle() != muffle {
             engine.set_muffle(muffle);
         }
@@ -83,12 +94,15 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let step = engine.sample_rate().frames(STEP_SECONDS);
         let mut block = vec![[0.0; 2]; step as usize];
-        for done in (0..frames).step_by(step as usize) {
+        let mut done = 0;
+        while done < frames {
             let seconds = engine.seconds();
             self.update(engine, seconds);
-            let block = &mut block[..step.min(frames - done) as usize];
-            engine.render_into(block);
-            take(block)?;
+            // The clock leads by the latency, so a shorter first step puts every update on a round time.
+            let length = if done == 0 { step - engine.latency() as u64 } else { step }.min(frames - done);
+            engine.render_into(&mut block[..length as usize]);
+            take(&block[..length as usize])?;
+            done += length;
         }
         Ok(())
     }

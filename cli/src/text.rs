@@ -2,6 +2,7 @@
 
 use omi_audio::model::EmitterKind;
 use scene_bridge::PlacedEmitter;
+use scene_loader::vrml97::Starter;
 use serde_json::Value;
 use std::io::{self, Write};
 
@@ -65,4 +66,15 @@ pub fn heading(index: usize, emitter: &PlacedEmitter) -> String {
         heading += &format!(" at {}", vector(emitter.pose().position()));
     }
     heading
+}
+
+pub fn started_by(starters: &[Starter]) -> String {
+    let list = starters.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    match starters {
+        [] => "nothing in the file starts it; --play-all does".into(),
+        _ if starters.iter().all(|starter| matches!(starter, Starter::Script(_))) => {
+            format!("only a script starts it: {list}; --play-all does too")
+        }
+        _ => format!("started by {list}"),
+    }
 }

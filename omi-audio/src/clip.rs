@@ -1,11 +1,14 @@
 //! Decoded sound, ready to be shared between any number of voices.
 
+mod au;
+mod codec;
 mod convert;
 mod decode;
 mod downmix;
 mod error;
 mod pcm;
 mod shared;
+mod sniff;
 mod wav;
 
 pub use error::{ClipError, ClipFlaw};

@@ -211,7 +211,8 @@ impl Engine {
     }
 
     fn send_master(&mut self) {
-        let (master, is_muted) = (self.master_command(), !self.settings.is_audible());
+        let (master, is_muted) =
+            (self.master_command(), !self.settings.is_audible() || self.master_gain == 0.0);
         self.command(|stage| {
             // Muting fades every voice, and a second fade on top of that would be steep enough to hear.
             if !is_muted {

@@ -1,6 +1,6 @@
 //! Spatial audio for glTF and VRML97 worlds, under any renderer or none.
 //!
-//! This crate is the core: the [`model`] and its glTF block ([`khr`]), the gain [`curves`], [`Clip`]s, and an
+//! This crate is the core: the [`model`] and its readers ([`khr`], [`vrml`]), the gain [`curves`], [`Clip`]s, and an
 //! [`Engine`] that plays them. It knows no scene graph and opens no URI; `scene-bridge` and `scene-loader` do.
 //!
 //! Units are metres, seconds, radians and linear gain. Space is right-handed, and listeners and cones face −Z.
@@ -31,6 +31,7 @@
 pub mod curves;
 pub mod khr;
 pub mod model;
+pub mod vrml;
 
 mod cache;
 mod clip;

@@ -10,6 +10,7 @@ mod limiter;
 mod master;
 mod muffle;
 mod ramp;
+mod reader;
 mod sinc;
 mod voice;
 mod voices;

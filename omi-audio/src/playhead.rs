@@ -55,9 +55,9 @@ impl Playhead {
         (self.target.wrapping_add_signed(slope * i64::from(self.ramp_left)), slope)
     }
 
-    /// The fastest step of the present ramp, from its start to its end; without a ramp, the step.
-    pub fn top_step(&self, ramp_frames: u32) -> u64 {
-        self.target + self.step().1.max(0) as u64 * u64::from(ramp_frames)
+    /// The steps at the start and at the end of the present ramp; without one, the step twice.
+    pub fn ramp_ends(&self, ramp_frames: u32) -> [u64; 2] {
+        [self.target.wrapping_add_signed(self.step().1 * i64::from(ramp_frames)), self.target]
     }
 
     /// Whether it lands on every frame of the clip in turn, so that nothing needs interpolating.

@@ -125,6 +125,26 @@ impl Stage {
         self.refresh(slot);
     }
 
+    /// The voice cross-fades to one that is in phase with it, which changes no sample.
+    pub fn set_looping(&mut self, slot: usize, looping: bool) {
+        if self.sounds.entry(slot).looping != looping {
+            self.sounds.retime(slot, self.now, |entry| {
+                entry.looping = looping;
+                entry.reload(self.rate);
+            });
+            self.release(slot);
+            self.refresh(slot);
+        }
+    }
+
+    pub fn set_priority(&mut self, slot: usize, priority: f32) {
+        self.sounds.entry_mut(slot).priority = priority;
+        if let Some(voice) = self.sounds.entry(slot).voice {
+            self.pool.set_rank(voice, self.rank(slot));
+        }
+        self.is_unsettled = true;
+    }
+
     /// Aims every sound that has moved, and gives the voices to the most important audible ones.
     pub fn update(&mut self) {
         let has_moved = self.sounds.aim_moved(&self.ears);
@@ -190,13 +210,21 @@ impl Stage {
     }
 
     fn contend(&mut self, slot: usize) {
-        if self.pool.vacancies() > 0 { self.seat(slot) } else { self.newcomers.push(slot) }
+        if self.pool.vacancies() > 0 && !self.has_waiting {
+            self.seat(slot)
+        } else {
+            self.newcomers.push(slot)
+        }
     }
 
-    /// Decides on the sounds that found the pool full. A group's are judged together, in one pass.
+    /// Decides on the sounds that found no voice to spare. A group's are judged together, in one pass.
     pub fn judge_newcomers(&mut self) {
         if self.newcomers.is_empty() {
             return;
+        }
+        if self.has_waiting && self.pool.vacancies() > 0 {
+            // A voice has come free since the last update, and the loops that wait have their claims too.
+            self.newcomers.extend(self.sounds.wanting_a_voice());
         }
         self.newcomers.sort_unstable();
         self.newcomers.dedup();

@@ -19,6 +19,8 @@ pub struct Bridge {
     /// The placed emitters that the next update must visit, so that the others cost nothing.
     agenda: Vec<usize>,
     is_on_agenda: Vec<bool>,
+    /// How many of the placed emitters have their clips converted.
+    prepared: usize,
     rng: Rng,
     /// The engine of the last update, and the owner of the sounds on it.
     engine: Option<EngineId>,
@@ -55,6 +57,7 @@ impl Bridge {
             placed: Vec::new(),
             agenda: Vec::new(),
             is_on_agenda: Vec::new(),
+            prepared: 0,
             rng: Rng::with_seed(0),
             engine: None,
             owner: Owner::new(),
@@ -113,14 +116,22 @@ impl Bridge {
         self.placed.get_mut(index)
     }
 
+    /// Converts the clips of newly placed emitters for `engine`, which can take a while. An update begins with
+    /// this; call it yourself before a group that holds the update, since the clock stands still in one.
+    pub fn prepare(&mut self, engine: &mut Engine) {
+        if self.engine.replace(engine.id()).is_some_and(|last| last != engine.id()) {
+            self.change_engine();
+        }
+        self.placed[self.prepared..].iter().for_each(|emitter| emitter.prepare(engine));
+        self.prepared = self.placed.len();
+    }
+
     /// Makes `camera` (a pose or a world matrix) the listener, and brings the engine up to date with the scene.
     /// Call it on every frame. All that it does takes effect together.
     ///
     /// Given another engine than last time, it leaves that one silent and starts its loops and repeats anew.
     pub fn update(&mut self, engine: &mut Engine, camera: impl Into<Pose>) {
-        if self.engine.replace(engine.id()).is_some_and(|last| last != engine.id()) {
-            self.change_engine();
-        }
+        self.prepare(engine);
         engine.together(|engine| {
             engine.set_listener(camera);
             self.agenda.retain(|&index| {
@@ -144,11 +155,9 @@ impl Bridge {
     }
 
     fn change_engine(&mut self) {
-        self.owner = Owner::new();
+        (self.owner, self.prepared) = (Owner::new(), 0);
         for index in 0..self.placed.len() {
-            for track in &mut self.placed[index].tracks {
-                track.change_engine(&self.document.sources[track.source]);
-            }
+            self.placed[index].tracks.iter_mut().for_each(Track::change_engine);
             self.visit(index);
         }
     }

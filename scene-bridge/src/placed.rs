@@ -20,7 +20,8 @@ pub struct PlacedEmitter {
     pose: Pose,
     gain: f32,
     rate: f32,
-    is_paused: bool,
+    pub(crate) is_paused: bool,
+    is_hidden: bool,
     has_moved: bool,
     was_adjusted: bool,
     refused: Vec<Parameter>,
@@ -38,6 +39,7 @@ impl PlacedEmitter {
             gain: emitter.gain,
             rate: 1.0,
             is_paused: false,
+            is_hidden: false,
             has_moved: false,
             was_adjusted: false,
             refused: Vec::new(),
@@ -75,11 +77,16 @@ impl PlacedEmitter {
         self.gain
     }
 
+    /// Whether it is [hidden](Self::set_hidden).
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
     /// Whether any of its sources is playing, about to, or between repeats.
     pub fn is_playing(&self, engine: &Engine) -> bool {
         let is_on = |track: &Track| match track.phase {
-            Phase::Due | Phase::Resting { .. } => track.clip.is_some(),
-            Phase::Sounding => track.repeats || engine.state(track.sound) != SoundState::Ended,
+            Phase::Due { .. } | Phase::Resting { .. } | Phase::Held { .. } => track.clip.is_some(),
+            Phase::Sounding => track.repeats() || engine.state(track.sound) != SoundState::Ended,
             Phase::NotStarted | Phase::Finished | Phase::Stopped => false,
         };
         !self.is_paused && self.tracks.iter().any(is_on)
@@ -87,14 +94,21 @@ impl PlacedEmitter {
 
     /// Starts all its sources from their beginnings, whether or not they are playing.
     pub fn play(&mut self) {
-        self.set_paused(false);
-        self.tracks.iter_mut().for_each(|track| track.phase = Phase::Due);
+        self.play_from(0.0);
+    }
+
+    /// As [`play`](Self::play), from `seconds` into each clip.
+    pub fn play_from(&mut self, seconds: f64) {
+        if self.accepts((0.0..f64::INFINITY).contains(&seconds), Parameter::Offset) {
+            self.set_paused(false);
+            self.tracks.iter_mut().for_each(|track| track.phase = Phase::Due { offset: seconds });
+        }
     }
 
     /// Starts those of its sources that have never been started or stopped.
     pub fn trigger(&mut self) {
         let waiting = self.tracks.iter_mut().filter(|track| track.phase == Phase::NotStarted);
-        waiting.for_each(|track| track.phase = Phase::Due);
+        waiting.for_each(|track| track.phase = Phase::FROM_THE_START);
     }
 
     /// Stops all its sources, and their repeats.
@@ -105,6 +119,25 @@ impl PlacedEmitter {
     /// Holds its sources where they are, or lets them go on.
     pub fn set_paused(&mut self, paused: bool) {
         (self.is_paused, self.was_adjusted) = (paused, true);
+    }
+
+    /// Silences it, as when its node is switched out of the scene, or lets it be heard again. It keeps time.
+    pub fn set_hidden(&mut self, hidden: bool) {
+        (self.is_hidden, self.was_adjusted) = (hidden, true);
+    }
+
+    /// Makes its sources loop, or lets them end when they next reach the end of their clips.
+    pub fn set_looping(&mut self, looping: bool) {
+        self.tracks.iter_mut().for_each(|track| track.looping = looping);
+        self.was_adjusted = true;
+    }
+
+    /// Replaces the priority of its sources.
+    pub fn set_priority(&mut self, priority: f32) {
+        if self.accepts(priority.is_finite(), Parameter::Priority) {
+            self.tracks.iter_mut().for_each(|track| track.priority = priority);
+            self.was_adjusted = true;
+        }
     }
 
     /// Moves it to a position, a pose or a world matrix.
@@ -124,7 +157,7 @@ impl PlacedEmitter {
 
     /// Sets a factor on the playback rate of each of its sources. At first 1.
     pub fn set_rate(&mut self, factor: f32) {
-        if self.accepts(RATES.contains(&factor), Parameter::Rate) {
+        if self.accepts(factor > 0.0 && factor.is_finite(), Parameter::Rate) {
             (self.rate, self.was_adjusted) = (factor, true);
         }
     }
@@ -149,6 +182,12 @@ impl PlacedEmitter {
         is_usable
     }
 
+    pub(crate) fn prepare(&self, engine: &mut Engine) {
+        for (clip, track) in self.tracks.iter().filter_map(|track| Some((track.clip.as_ref()?, track))) {
+            engine.prepare(clip, &Play::emitter(self.kind, self.pose).looping(track.looping));
+        }
+    }
+
     /// Tells the engine what has changed, and returns whether the next update must come here again.
     pub(crate) fn apply(
         &mut self,
@@ -160,11 +199,11 @@ impl PlacedEmitter {
         let (has_moved, was_adjusted) =
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
         self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
-        let mut is_timing = false;
+        let (shown_gain, mut is_timing) = (if self.is_hidden { 0.0 } else { self.gain }, false);
         for track in &mut self.tracks {
             let source = &sources[track.source];
             // Two factors that are each in range can multiply to one that is not.
-            let gain = (self.gain * source.gain).clamp(*GAINS.start(), *GAINS.end());
+            let gain = (shown_gain * source.gain).clamp(*GAINS.start(), *GAINS.end());
             let rate = (self.rate * source.playback_rate).clamp(*RATES.start(), *RATES.end());
             if has_moved {
                 engine.set_pose(track.sound, self.pose);
@@ -173,13 +212,12 @@ impl PlacedEmitter {
                 engine.set_emitter(track.sound, self.kind);
                 engine.set_gain(track.sound, gain);
                 engine.set_rate(track.sound, rate);
+                engine.set_looping(track.sound, track.looping);
+                engine.set_priority(track.sound, track.priority);
                 if self.is_paused { engine.pause(track.sound) } else { engine.resume(track.sound) }
             }
-            if !self.is_paused || track.phase == Phase::Stopped {
-                let how = || Play::emitter(self.kind, self.pose).gain(gain).rate(rate).owned_by(owner);
-                is_timing |= track
-                    .advance(engine, source, rng, || how().looping(source.looping).priority(source.priority));
-            }
+            let how = || Play::emitter(self.kind, self.pose).gain(gain).rate(rate).owned_by(owner);
+            is_timing |= track.advance(engine, source, self.is_paused, rng, how);
         }
         is_timing
     }

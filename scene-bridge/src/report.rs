@@ -33,10 +33,12 @@ pub enum Silence {
     NotStarted,
     /// It played to its end, or lost its voice.
     Finished,
-    /// The application stopped it.
+    /// The application or the world's time stopped it.
     Stopped,
     /// The application paused it.
     Paused,
+    /// Its node is switched out of the scene.
+    Hidden,
     /// It is waiting to play again.
     BetweenRepeats,
     /// The player's settings turn sound off.
@@ -65,8 +67,7 @@ impl Report {
         let factors = Factors::new(emitter.kind(), emitter.pose(), engine.listener());
         let levels = levels(std::slice::from_ref(emitter), engine, seconds);
 
-        let why =
-            |track: &Track| silence(track, emitter.gain() * sources[track.source].gain, &factors, engine);
+        let why = |track: &Track| silence(emitter, track, sources[track.source].gain, &factors, engine);
         let sources: Vec<_> = emitter.tracks.iter().map(why).collect();
         let silence = match sources.first() {
             _ if levels.peak != [0.0; 2] => None,
@@ -85,18 +86,25 @@ pub fn levels(emitters: &[PlacedEmitter], engine: &mut Engine, seconds: f64) -> 
     Levels::of(engine.audition(&sounds, frames).view())
 }
 
-fn silence(track: &Track, gain: f32, factors: &Factors, engine: &Engine) -> Option<Silence> {
+fn silence(
+    emitter: &PlacedEmitter,
+    track: &Track,
+    source_gain: f32,
+    factors: &Factors,
+    engine: &Engine,
+) -> Option<Silence> {
     Some(match (track.phase, engine.state(track.sound)) {
         _ if track.clip.is_none() => Silence::NoClip,
-        (_, SoundState::Mixed) if engine.master_gain() > 0.0 => return None,
-        (_, SoundState::Paused) => Silence::Paused,
+        (_, SoundState::Mixed) => return None,
+        _ if emitter.is_paused => Silence::Paused,
+        _ if emitter.is_hidden() => Silence::Hidden,
         (_, SoundState::Waiting) => Silence::NoVoice,
-        (Phase::NotStarted | Phase::Due, _) => Silence::NotStarted,
+        (Phase::NotStarted | Phase::Due { .. }, _) => Silence::NotStarted,
         (Phase::Stopped, _) => Silence::Stopped,
-        (_, SoundState::Ended) if track.repeats => Silence::BetweenRepeats,
+        (_, SoundState::Ended) if track.repeats() => Silence::BetweenRepeats,
         (_, SoundState::Ended) => Silence::Finished,
         _ if !engine.settings().is_audible() => Silence::SoundOff,
-        _ if gain * engine.master_gain() == 0.0 => Silence::ZeroGain,
+        _ if emitter.gain() * source_gain * engine.master_gain() == 0.0 => Silence::ZeroGain,
         _ if factors.distance == 0.0 => Silence::OutOfRange,
         _ if factors.cone == 0.0 => Silence::OutsideCone,
         _ => Silence::TooQuiet,
@@ -108,15 +116,16 @@ impl fmt::Display for Silence {
         f.write_str(match self {
             Self::NoSources => "it has no sources",
             Self::NoClip => "its audio is missing or did not load",
-            Self::NotStarted => "it has no autoplay, and waits for a trigger",
+            Self::NotStarted => "it does not start by itself, and waits for a trigger",
             Self::Finished => "it has finished, or lost its voice",
             Self::Stopped => "it was stopped",
             Self::Paused => "it is paused",
+            Self::Hidden => "it is in a Switch or LOD branch that is not chosen",
             Self::BetweenRepeats => "it is between repeats",
             Self::SoundOff => "sound is turned off",
             Self::ZeroGain => "its gain is zero",
             Self::OutsideCone => "the listener is outside its cone",
-            Self::OutOfRange => "the listener is beyond its maximum distance",
+            Self::OutOfRange => "the listener is beyond its maximum distance or outer ellipsoid",
             Self::TooQuiet => "its gains multiply to less than -100 dB",
             Self::NoVoice => "more important sounds have all the voices",
             Self::SilentClip => "its clip is silent here",

@@ -7,22 +7,34 @@ use omi_audio::{Clip, Engine, Play, Sound, SoundState};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     NotStarted,
-    /// Starts on the next update.
-    Due,
+    /// Starts on the next update, this many seconds into its clip.
+    Due {
+        offset: f64,
+    },
     Sounding,
     /// Between repeats, until this frame of the engine's clock.
     Resting {
         until: u64,
     },
+    /// Paused between repeats, with this many frames still to wait.
+    Held {
+        frames: u64,
+    },
     Finished,
     Stopped,
+}
+
+impl Phase {
+    pub const FROM_THE_START: Self = Self::Due { offset: 0.0 };
 }
 
 #[derive(Debug)]
 pub struct Track {
     pub source: usize,
     pub clip: Option<Clip>,
-    pub repeats: bool,
+    pub looping: bool,
+    pub priority: f32,
+    has_interval: bool,
     pub phase: Phase,
     /// The latest that it started, which may have ended since.
     pub sound: Sound,
@@ -33,10 +45,16 @@ impl Track {
         Self {
             source: index,
             clip: clip.cloned(),
-            repeats: !source.looping && source.repeat_interval > 0.0,
-            phase: if source.autoplay { Phase::Due } else { Phase::NotStarted },
+            looping: source.looping,
+            priority: source.priority,
+            has_interval: source.repeat_interval > 0.0,
+            phase: if source.autoplay { Phase::FROM_THE_START } else { Phase::NotStarted },
             sound: Sound::default(),
         }
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.has_interval && !self.looping
     }
 
     /// Does what its phase asks for now, and returns whether the next update must look at it again.
@@ -44,30 +62,43 @@ impl Track {
         &mut self,
         engine: &mut Engine,
         source: &Source,
+        is_paused: bool,
         rng: &mut Rng,
         how: impl Fn() -> Play,
     ) -> bool {
         let Some(clip) = &self.clip else { return false };
-        if self.phase == Phase::Sounding && engine.state(self.sound) == SoundState::Ended {
-            self.phase = if self.repeats { rest(source, engine, rng) } else { Phase::Finished };
+        if self.phase == Phase::Sounding && self.repeats() && engine.state(self.sound) == SoundState::Ended {
+            self.phase = rest(source, engine, rng);
         }
+        let offset = match self.phase {
+            Phase::Due { offset } if !is_paused => offset,
+            Phase::Resting { until } if !is_paused && until <= engine.now() => 0.0,
+            _ => return self.wait(engine, is_paused),
+        };
+        engine.stop(self.sound);
+        self.sound = engine.play(clip, how().looping(self.looping).priority(self.priority).offset(offset));
+        self.phase = Phase::Sounding;
+        self.repeats()
+    }
+
+    fn wait(&mut self, engine: &mut Engine, is_paused: bool) -> bool {
         match self.phase {
-            Phase::NotStarted => engine.prepare(clip, &how()),
             Phase::Stopped => engine.stop(self.sound),
-            Phase::Resting { until } if until > engine.now() => return true,
-            Phase::Due | Phase::Resting { .. } => {
-                engine.stop(self.sound);
-                (self.sound, self.phase) = (engine.play(clip, how()), Phase::Sounding);
+            Phase::Resting { until } if is_paused => {
+                self.phase = Phase::Held { frames: until.saturating_sub(engine.now()) }
             }
-            Phase::Sounding | Phase::Finished => {}
+            Phase::Held { frames } if !is_paused => {
+                self.phase = Phase::Resting { until: engine.now().saturating_add(frames) }
+            }
+            _ => {}
         }
-        self.phase == Phase::Sounding && self.repeats
+        !is_paused && self.repeats() && matches!(self.phase, Phase::Sounding | Phase::Resting { .. })
     }
 
     /// On another engine its sound is unknown. What goes on for ever starts again; a one-shot has had its turn.
-    pub fn change_engine(&mut self, source: &Source) {
+    pub fn change_engine(&mut self) {
         if matches!(self.phase, Phase::Sounding | Phase::Resting { .. }) {
-            self.phase = if source.looping || self.repeats { Phase::Due } else { Phase::Finished };
+            self.phase = if self.looping || self.repeats() { Phase::FROM_THE_START } else { Phase::Finished };
         }
     }
 }

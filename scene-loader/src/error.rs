@@ -7,9 +7,12 @@ pub enum Error {
     /// The system would not give its bytes.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// It is not glTF; holds what it is or lacks.
-    #[error("not a glTF scene: {0}")]
+    /// It is neither glTF nor VRML; holds what it is or lacks.
+    #[error("not a scene: {0}")]
     NotAScene(String),
+    /// It is VRML that cannot be read, or that passes a limit.
+    #[error(transparent)]
+    Vrml(#[from] vrml97::Error),
     /// It is glTF of another major version, which it holds.
     #[error("only glTF 2 is read, and this is version {0:?}")]
     Version(String),

@@ -7,6 +7,7 @@ mod nodes;
 
 use crate::error::Error;
 use crate::limits::Limits;
+use crate::options::Options;
 use crate::resolver::{Resolver, Resource};
 use crate::warning::{Cause, Warning};
 use crate::world::World;
@@ -15,7 +16,7 @@ use container::Container;
 use json::Root;
 use nodes::Place;
 use omi_audio::khr;
-use omi_audio::model::{BeyondMax, Document, EmitterKind};
+use omi_audio::model::{Document, EmitterKind};
 use scene_bridge::Bridge;
 
 /// Extensions with sound that is not played. Naming them explains a silence.
@@ -28,13 +29,6 @@ const UNSUPPORTED: [&str; 6] = [
     "KHR_audio_environment",
 ];
 
-#[derive(Debug, Default)]
-pub struct Options {
-    pub beyond_max: Option<BeyondMax>,
-    pub limits: Limits,
-    pub seed: u64,
-}
-
 pub fn load(file: &mut dyn Resource, resolver: &dyn Resolver, options: &Options) -> Result<World, Error> {
     let Container { text, binary } = Container::read(file, options.limits.scene_bytes)?;
     let root = Root::parse(&text)?;
@@ -46,7 +40,7 @@ pub fn load(file: &mut dyn Resource, resolver: &dyn Resolver, options: &Options)
     let document = read_document(&root, options, &mut warnings);
     let scene = nodes::read_scene(&root, &document, &mut warnings);
     check_places(&scene.places, &document, &options.limits, &mut warnings)?;
-    let mut reader = AudioReader::new(&root, file, binary, resolver, options.limits);
+    let mut reader = AudioReader::new(&root, file, binary, resolver, &options.limits);
     let clips = reader.clips(&document, scene.places.iter().map(|place| place.emitter), &mut warnings);
 
     let mut bridge = Bridge::new(document, clips);
@@ -65,7 +59,7 @@ pub fn load(file: &mut dyn Resource, resolver: &dyn Resolver, options: &Options)
             ));
         }
     }
-    Ok(World { bridge, warnings, camera: scene.camera })
+    Ok(World { bridge, warnings, camera: scene.camera, driver: None })
 }
 
 fn read_document(root: &Root<'_>, options: &Options, warnings: &mut Vec<Warning>) -> Document {

@@ -1,4 +1,4 @@
-//! Opens a glTF scene (`.gltf` or `.glb`) and plays its sound.
+//! Opens a glTF scene or a VRML97 world, and plays its sound.
 //!
 //! Only what sound needs is read, so missing textures or geometry do not matter. A clip that is missing,
 //! refused or damaged costs that one sound and gives a [`Warning`]; only a file that is no scene is an [`Error`].
@@ -21,12 +21,16 @@
 //! # Ok::<(), scene_loader::Error>(())
 //! ```
 
+mod driver;
 mod error;
+mod fetch;
 mod folder;
 mod gltf;
 mod limits;
 mod loader;
+mod options;
 mod resolver;
+mod vrml;
 mod warning;
 mod world;
 
@@ -36,5 +40,6 @@ pub use limits::Limits;
 pub use loader::Loader;
 pub use resolver::{ResolveError, Resolver, Resource};
 pub use scene_bridge::{Bridge, PlacedEmitter};
+pub use vrml97;
 pub use warning::{Cause, Warning};
 pub use world::World;

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes of a scene's text: a `.gltf`, or the JSON of a `.glb`. Default 1 GiB.
+    /// Bytes of a glTF scene's text: a `.gltf`, or the JSON of a `.glb`. Default 1 GiB.
     pub scene_bytes: u64,
     /// Bytes of one encoded clip. Default 1 GiB.
     pub clip_bytes: u64,
@@ -13,10 +13,18 @@ pub struct Limits {
     pub decoded_bytes: u64,
     /// Sources, counted once for each place where their emitter stands. Default 1,000,000.
     pub placed_sources: u64,
+    /// Those of a VRML97 world's text and its expansion.
+    pub vrml: vrml97::Limits,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { scene_bytes: 1 << 30, clip_bytes: 1 << 30, decoded_bytes: 4 << 30, placed_sources: 1_000_000 }
+        Self {
+            scene_bytes: 1 << 30,
+            clip_bytes: 1 << 30,
+            decoded_bytes: 4 << 30,
+            placed_sources: 1_000_000,
+            vrml: vrml97::Limits::default(),
+        }
     }
 }

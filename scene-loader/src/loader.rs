@@ -2,18 +2,19 @@
 
 use crate::error::Error;
 use crate::folder::Folder;
-use crate::gltf;
 use crate::limits::Limits;
+use crate::options::Options;
 use crate::resolver::{ResolveError, Resolver, Resource};
 use crate::world::World;
+use crate::{fetch, gltf, vrml};
 use omi_audio::model::BeyondMax;
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 impl World {
-    /// Opens a `.gltf` or `.glb` file, told apart by content. Its references reach only its own folder.
-    /// [`Loader`] has the options.
+    /// Opens a `.gltf`, `.glb`, `.wrl`, `.wrz` or `.wrl.gz` file, told apart by content. Its references reach
+    /// only its own folder. [`Loader`] has the options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Loader::new().open(path)
     }
@@ -37,7 +38,7 @@ impl World {
 #[must_use]
 pub struct Loader {
     reach: Reach,
-    options: gltf::Options,
+    options: Options,
 }
 
 #[derive(Default)]
@@ -83,26 +84,38 @@ impl Loader {
         self
     }
 
+    /// When a VRML97 world's first update is, in seconds since 1970. By default that is the present on a
+    /// device, and otherwise 1,800,000,000, so that renders repeat. A number that is not finite is ignored.
+    pub fn epoch(mut self, seconds: f64) -> Self {
+        self.options.epoch = Some(seconds).filter(|seconds| seconds.is_finite());
+        self
+    }
+
     /// Opens a file.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<World, Error> {
         let mut file = File::open(&path)?;
         let folder = path.as_ref().parent().filter(|folder| !folder.as_os_str().is_empty());
-        self.load(&mut file, Some(folder.unwrap_or(Path::new("."))))
+        let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
+        self.load(&mut file, &name, Some(folder.unwrap_or(Path::new("."))))
     }
 
     /// Opens a scene in memory.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<World, Error> {
-        self.load(&mut Cursor::new(bytes), None)
+        self.load(&mut Cursor::new(bytes), "(bytes)", None)
     }
 
-    fn load(&self, scene: &mut dyn Resource, folder: Option<&Path>) -> Result<World, Error> {
+    fn load(&self, scene: &mut dyn Resource, name: &str, folder: Option<&Path>) -> Result<World, Error> {
         let resolver: &dyn Resolver = match (&self.reach, folder) {
             (Reach::Custom(resolver), _) => &**resolver,
             (Reach::OwnFolder, Some(folder)) => &Folder::open(folder)?,
             (Reach::OwnFolder, None) => &|_: &str| Err(ResolveError::NoBase),
             (Reach::Root(root), folder) => &within(root, folder.unwrap_or(root))?,
         };
-        gltf::load(scene, resolver, &self.options)
+        if vrml97::is_vrml(&fetch::read_range(scene, 0..1024)?) {
+            vrml::load(scene, name, resolver, &self.options)
+        } else {
+            gltf::load(scene, resolver, &self.options)
+        }
     }
 }
 

@@ -14,8 +14,8 @@ use std::io::{Cursor, Read, Seek};
 /// let loader = Loader::new().resolver(move |uri: &str| archive.get(uri).cloned().ok_or(ResolveError::NotFound));
 /// ```
 pub trait Resolver {
-    /// Opens `reference`, which is exactly as the scene spells it: it may be percent-encoded, and is not to
-    /// be trusted.
+    /// Opens `reference`, which is as the scene spells it: it may be percent-encoded, and is not to be trusted.
+    /// One from a file that a VRML97 world pulls in has been made relative to the world's own folder.
     fn open(&self, reference: &str) -> Result<Box<dyn Resource>, ResolveError>;
 }
 
@@ -48,8 +48,8 @@ pub enum ResolveError {
     /// The scene came from bytes, with no folder or resolver.
     #[error("cannot be found: the scene came from bytes, with no root folder or resolver")]
     NoBase,
-    /// It is larger than [`Limits::clip_bytes`](crate::Limits::clip_bytes), which this holds.
-    #[error("is larger than the limit of {0} bytes for one clip")]
+    /// It is larger than one of the [`Limits`](crate::Limits), which this holds.
+    #[error("is larger than the limit of {0} bytes for one file")]
     TooLarge(u64),
     /// Anything else; holds the reason.
     #[error("cannot be read: {0}")]

@@ -9,7 +9,7 @@ use omi_audio::{ClipError, ClipFlaw};
 #[error("{location}: {cause}")]
 #[non_exhaustive]
 pub struct Warning {
-    /// Where in the file, as a JSON pointer.
+    /// Where: a JSON pointer in glTF, or `file:line:column` in VRML97.
     pub location: String,
     /// What is wrong there.
     pub cause: Cause,
@@ -28,6 +28,15 @@ pub enum Cause {
     /// A value in an extension block.
     #[error("{0}")]
     Field(ProblemKind),
+    /// A fault in a VRML97 world's text or structure.
+    #[error("{0}")]
+    Vrml(vrml97::Problem),
+    /// A field of a VRML97 Sound or AudioClip.
+    #[error("{0}")]
+    Clamped(omi_audio::vrml::Clamped),
+    /// A Sound's source is a MovieTexture.
+    #[error("the sound of a movie (MovieTexture) is not played")]
+    Movie,
     /// A clip's bytes could not be had.
     #[error("{reference:?} {error}")]
     Unresolved {
@@ -52,7 +61,7 @@ pub enum Cause {
         /// What is lost.
         flaw: ClipFlaw,
     },
-    /// A source has no audio, or an audio has neither a URI nor a buffer view.
+    /// A source has no audio, or an audio has no URI or buffer view.
     #[error("names no audio data, so it is silent")]
     NoData,
     /// A part of the scene is not what glTF allows, and is left out; holds the reason.

@@ -6,3 +6,4 @@ mod device;
 mod render;
 mod reports;
 mod run;
+mod vrml;

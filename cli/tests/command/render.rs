@@ -65,6 +65,15 @@ fn the_length_is_exact_and_no_fade_is_added() {
     assert_eq!(reader.into_samples().map(Result::unwrap).collect::<Vec<i16>>(), [0, 16_384].repeat(808));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pipe_gets_a_whole_file_and_nothing_else() {
+    let output = run(".".as_ref(), &["render", "-o", "/dev/stdout", "--seconds", "0.1"]);
+    assert!(output.status.success());
+    assert_eq!(hound::WavReader::new(&output.stdout[..]).unwrap().duration(), 4800);
+    assert_eq!(output.stdout[4..8], (output.stdout.len() as u32 - 8).to_le_bytes());
+}
+
 #[test]
 fn the_room_renders_its_whole_tour_the_same_each_time() {
     let room = render(&[]);
@@ -84,7 +93,7 @@ fn exit_codes_tell_success_failure_and_misuse_apart() {
         ("probe scene.gltf --strict", 1, "--strict"),
         ("play scene.gltf --strict", 1, "--strict"),
         ("render absent.gltf -o kept.wav", 1, "absent.gltf"),
-        ("render half.wav -o kept.wav", 1, "not a glTF scene"),
+        ("render half.wav -o kept.wav", 1, "not a scene"),
         ("render -o kept.wav --seconds 1e9", 1, "4 GiB"),
         ("render -o no/such/folder.wav", 1, "cannot write"),
         ("render scene.gltf -o scene.gltf", 1, "replace the scene"),

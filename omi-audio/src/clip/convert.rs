@@ -12,6 +12,9 @@ const WINDOW: WindowFunction = WindowFunction::BlackmanHarris;
 /// Rates that share no shorter period, in input frames, would give the FFT a filter that rings for too long.
 const LONGEST_PERIOD: usize = 640;
 
+/// In frames.
+const WORTH_A_THREAD: u64 = 100_000;
+
 pub fn convert(original: &Pcm, hz: u32, form: Form) -> Pcm {
     let mut channels: Vec<&[f32]> = original.channels().collect();
     let average: Vec<f32>;
@@ -26,12 +29,29 @@ pub fn convert(original: &Pcm, hz: u32, form: Form) -> Pcm {
     let (from, to, frames) = (u64::from(hz), u64::from(form.rate.hz()), original.frames() as u64);
     let length = ((frames * to + from / 2) / from).max(1) as usize;
     // A loop must close on a whole frame, so it is stretched to one: by under half a frame in all.
-    let mut plan = if form.looped && !(frames * to).is_multiple_of(from) {
-        Plan::any_ratio(length as f64 / frames as f64)
-    } else {
-        Plan::between_rates(from as usize, to as usize)
+    let is_stretched = form.looped && !(frames * to).is_multiple_of(from);
+    let run = |samples: &[f32]| {
+        let plan = if is_stretched {
+            Plan::any_ratio(length as f64 / frames as f64)
+        } else {
+            Plan::between_rates(from as usize, to as usize)
+        };
+        plan.run(samples, form.looped, length)
     };
-    Pcm::new(channels.into_iter().map(|samples| plan.run(samples, form.looped, length)).collect()).0
+    // The right channel of a long clip goes to a second thread, where one can be had.
+    std::thread::scope(|scope| {
+        let right = channels.get(1).filter(|_| frames > WORTH_A_THREAD);
+        let helper =
+            right.and_then(|right| std::thread::Builder::new().spawn_scoped(scope, || run(right)).ok());
+        let mut converted: Vec<_> = channels[..channels.len() - usize::from(helper.is_some())]
+            .iter()
+            .map(|samples| run(samples))
+            .collect();
+        converted.extend(
+            helper.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
+        Pcm::new(converted).0
+    })
 }
 
 struct Plan {
@@ -78,7 +98,7 @@ impl Plan {
         Self { resampler: Box::new(resampler), margin, start: start(margin).round() as usize }
     }
 
-    fn run(&mut self, samples: &[f32], looped: bool, length: usize) -> Vec<f32> {
+    fn run(mut self, samples: &[f32], looped: bool, length: usize) -> Vec<f32> {
         let outside = |index: usize| if looped { samples[index % samples.len()] } else { 0.0 };
         let before = self.margin.next_multiple_of(samples.len()) - self.margin;
         let mut input = Vec::with_capacity(samples.len() + 2 * self.margin);
@@ -86,7 +106,6 @@ impl Plan {
         input.extend_from_slice(samples);
         input.extend((0..self.margin).map(outside));
 
-        self.resampler.reset();
         let room = self.resampler.process_all_needed_output_len(input.len()).max(self.start + length);
         let mut output = vec![0.0; room];
         let from = SequentialSlice::new(&input, 1, input.len()).expect("one channel of its own length");

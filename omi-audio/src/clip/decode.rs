@@ -1,11 +1,10 @@
 //! From a file's bytes to one or two channels of samples, keeping all that can be kept.
 
+use super::codec::{Block, Codec, clip_error};
 use super::error::{ClipError, ClipFlaw};
-use super::{downmix, pcm, wav};
+use super::{au, pcm, sniff, wav};
 use std::io::Cursor;
-use symphonia::core::audio::GenericAudioBufferRef;
-use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
-use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
@@ -18,17 +17,21 @@ pub struct Decoded {
     pub flaws: Vec<ClipFlaw>,
 }
 
-pub fn decode(bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
+pub fn decode(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
     if bytes.is_empty() {
         return Err(ClipError::Empty);
     }
+    if let Some(format) = sniff::unplayable_format(&bytes) {
+        return Err(ClipError::Unsupported(format.into()));
+    }
+    au::to_wav(&mut bytes)?;
+    let is_cut_short = wav::mend(&mut bytes);
     // The bytes are a stranger's, and a decoder's bug should cost this one clip.
-    std::panic::catch_unwind(|| decode_packets(bytes, max_bytes))
+    std::panic::catch_unwind(|| decode_packets(bytes, is_cut_short, max_bytes))
         .unwrap_or_else(|_| Err(ClipError::Damaged("the decoder failed".into())))
 }
 
-fn decode_packets(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
-    let mut ends_early = wav::mend(&mut bytes);
+fn decode_packets(bytes: Vec<u8>, mut ends_early: bool, max_bytes: u64) -> Result<Decoded, ClipError> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Hint::new(), stream, Default::default(), Default::default())
@@ -36,87 +39,87 @@ fn decode_packets(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipErr
             Error::Unsupported(what) if what.contains("probe") => ClipError::UnknownFormat,
             other => clip_error(other),
         })?;
-    let (mut track, mut decoder) = open_track(&*reader)?;
-    let mut decoded = Decoded::default();
-    let (mut planes, mut bad_packets, mut last_error) = (Vec::new(), 0, None);
+    let (mut track, mut decoded, mut block) = (Track::open(&*reader)?, Decoded::default(), Block::default());
+    let (mut bad_packets, mut changes_rate, mut last_error, mut past_stated_end) = (0, false, None, 0);
     loop {
-        let packet = match reader.next_packet() {
-            Ok(Some(packet)) if packet.track_id == track => packet,
+        let mut packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id == track.id => packet,
             Ok(Some(_)) => continue,
             Ok(None) => break,
             // The next link of a chained Ogg file.
-            Err(Error::ResetRequired) if let Ok(link) = open_track(&*reader) => {
-                (track, decoder) = link;
+            Err(Error::ResetRequired) if let Ok(link) = Track::open(&*reader) => {
+                track = link;
                 continue;
             }
             Err(error) => {
-                ends_early = Some(ClipFlaw::EndsEarly);
-                last_error = Some(error);
+                (ends_early, last_error) = (true, Some(clip_error(error)));
                 break;
             }
         };
-        match decoder.decode(&packet) {
-            Ok(buffer) if buffer.is_empty() => {}
-            Ok(buffer) if decoded.channels.is_empty() || buffer.spec().rate() == decoded.hz => {
-                decoded.append(&buffer, &mut planes);
+        if track.mpeg_padding.is_some() {
+            past_stated_end += std::mem::take(&mut packet.trim_end).get() as usize;
+        }
+        match track.codec.decode(&packet, &mut block) {
+            Ok(()) if block.planes.first().is_none_or(Vec::is_empty) => {}
+            Ok(()) if decoded.channels.is_empty() || block.hz == decoded.hz => {
+                decoded.append(&block);
                 pcm::check_size(decoded.channels[0].len(), decoded.channels.len(), decoded.hz, max_bytes)?;
             }
-            Ok(_) => bad_packets += 1,
+            Ok(()) => changes_rate = true,
             Err(error) => (bad_packets, last_error) = (bad_packets + 1, Some(error)),
         }
     }
     if decoded.channels.is_empty() {
-        return Err(last_error.map_or(ClipError::Empty, clip_error));
+        return Err(last_error.unwrap_or(ClipError::Empty));
     }
-    decoded.flaws.extend(ends_early);
+    // An MPEG stream's stated length is a guess without a tag, and only the first part's if files were joined.
+    // What lies past it is dropped only if it is no more than the padding that the tag declares.
+    if track.mpeg_padding.is_some_and(|padding| past_stated_end <= padding) {
+        decoded
+            .channels
+            .iter_mut()
+            .for_each(|channel| channel.truncate(channel.len().saturating_sub(past_stated_end)));
+    }
+    decoded.flaws.extend(ends_early.then_some(ClipFlaw::EndsEarly));
+    decoded.flaws.extend(changes_rate.then_some(ClipFlaw::ChangesRate));
     decoded.flaws.extend((bad_packets > 0).then_some(ClipFlaw::BadPackets { count: bad_packets }));
     Ok(decoded)
 }
 
-fn open_track(reader: &dyn FormatReader) -> Result<(u32, Box<dyn AudioDecoder>), ClipError> {
-    let track = reader.default_track(TrackType::Audio).ok_or(ClipError::Empty)?;
-    let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
-    let parameters = parameters.ok_or(ClipError::Empty)?;
-    if parameters.codec == CODEC_ID_OPUS {
-        return Err(ClipError::Unsupported("Opus".into()));
-    }
-    // The default options trim an encoder's delay and padding, which is what makes MP3 gapless.
-    let decoder =
-        symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
-    Ok((track.id, decoder.map_err(clip_error)?))
+struct Track {
+    id: u32,
+    codec: Codec,
+    /// For MPEG audio, the frames of padding that its tag declares, or 0.
+    mpeg_padding: Option<usize>,
 }
 
-fn clip_error(error: Error) -> ClipError {
-    match error {
-        Error::Unsupported(what) => ClipError::Unsupported(what.into()),
-        other => ClipError::Damaged(other.to_string()),
+impl Track {
+    fn open(reader: &dyn FormatReader) -> Result<Self, ClipError> {
+        let track = reader.default_track(TrackType::Audio).ok_or(ClipError::Empty)?;
+        let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
+        let parameters = parameters.ok_or(ClipError::Empty)?;
+        let is_mpeg = [CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3].contains(&parameters.codec);
+        let mpeg_padding = is_mpeg.then(|| track.padding.unwrap_or(0) as usize);
+        Ok(Self { id: track.id, codec: Codec::new(parameters)?, mpeg_padding })
     }
 }
 
 impl Decoded {
-    /// `planes` is scratch space.
-    fn append(&mut self, buffer: &GenericAudioBufferRef<'_>, planes: &mut Vec<Vec<f32>>) {
-        self.hz = buffer.spec().rate();
-        buffer.copy_to_vecs_planar(planes);
-        let width = planes.len().clamp(self.channels.len().max(1), 2);
-        self.channels
-            .resize(width, if self.channels.len() < width { self.mono_so_far() } else { Vec::new() });
-        if planes.len() == width {
-            for (channel, plane) in self.channels.iter_mut().zip(planes) {
-                channel.extend_from_slice(plane);
-            }
-            return;
+    fn append(&mut self, Block { planes, hz, weights }: &Block) {
+        self.hz = *hz;
+        // A stream may turn from mono to stereo part-way, and its start then belongs to both sides.
+        while self.channels.len() < planes.len().min(2) {
+            self.channels.push(self.channels.first().cloned().unwrap_or_default());
         }
-        let weights = downmix::weights(buffer.spec().channels());
+        let is_as_wide = planes.len() == self.channels.len();
         for (side, channel) in self.channels.iter_mut().enumerate() {
-            let mixed =
-                |frame: usize| planes.iter().zip(&weights).map(|(p, w)| p[frame] * w[side]).sum::<f32>();
-            channel.extend((0..buffer.frames()).map(mixed));
+            if is_as_wide {
+                channel.extend_from_slice(&planes[side]);
+            } else {
+                let mixed =
+                    |frame: usize| planes.iter().zip(weights).map(|(p, w)| p[frame] * w[side]).sum::<f32>();
+                channel.extend((0..planes[0].len()).map(mixed));
+            }
         }
-    }
-
-    /// A stream may turn from mono to stereo part-way, and its start then belongs to both sides.
-    fn mono_so_far(&self) -> Vec<f32> {
-        self.channels.first().cloned().unwrap_or_default()
     }
 }

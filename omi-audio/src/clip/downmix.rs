@@ -28,6 +28,23 @@ pub fn weights(channels: &Channels) -> Vec<[f32; 2]> {
     }
 }
 
+/// The same for Vorbis, which has an order of its own (Vorbis I, 4.3.9).
+pub fn vorbis_weights(count: usize) -> Vec<[f32; 2]> {
+    let front = [Position::FRONT_LEFT, Position::FRONT_CENTER, Position::FRONT_RIGHT];
+    let (sides, rear) =
+        ([Position::SIDE_LEFT, Position::SIDE_RIGHT], [Position::REAR_LEFT, Position::REAR_RIGHT]);
+    let order: &[&[Position]] = match count {
+        3 => &[&front],
+        4 => &[&[Position::FRONT_LEFT, Position::FRONT_RIGHT], &rear],
+        5 => &[&front, &rear],
+        6 => &[&front, &rear, &[Position::LFE1]],
+        7 => &[&front, &sides, &[Position::REAR_CENTER, Position::LFE1]],
+        8 => &[&front, &sides, &rear, &[Position::LFE1]],
+        _ => return weights(&Channels::Discrete(count as u16)),
+    };
+    order.concat().into_iter().map(weight).collect()
+}
+
 fn weight(position: Position) -> [f32; 2] {
     match position {
         Position::FRONT_LEFT => [1.0, 0.0],

@@ -8,10 +8,10 @@ pub enum ClipError {
     #[error("cannot be read: {0}")]
     Unreadable(String),
     /// The bytes are in no format that is decoded.
-    #[error("is not WAV, MP3, Ogg Vorbis or FLAC; convert it to one of those")]
+    #[error("is not WAV, MP3, Ogg Vorbis, FLAC, AIFF or AU; convert it to one of those")]
     UnknownFormat,
-    /// The container is known, but not what is in it; holds what that is.
-    #[error("uses a codec or feature that is not decoded ({0}); convert it to WAV, MP3, Ogg Vorbis or FLAC")]
+    /// The format or codec is known and not decoded; holds its name.
+    #[error("is in a format that is not played ({0}); convert it to WAV, MP3, Ogg Vorbis or FLAC")]
     Unsupported(String),
     /// The format is known, but nothing could be decoded; holds the decoder's reason.
     #[error("is damaged: {0}")]
@@ -37,6 +37,9 @@ pub enum ClipFlaw {
     /// The data stops, or stops making sense, before its stated end.
     #[error("ends early; playing what is there")]
     EndsEarly,
+    /// A later part, such as the next link of a chained Ogg file, has another sample rate.
+    #[error("changes its sample rate part-way; only the parts at its first rate are played")]
+    ChangesRate,
     /// Some packets could not be decoded.
     #[error("has {count} damaged packets, which are left out")]
     BadPackets {

@@ -34,7 +34,8 @@ impl Clip {
         Self::new(vec![left.into(), right.into()], hz, Vec::new())
     }
 
-    /// Decodes WAV, MP3, Ogg Vorbis or FLAC, recognised by content. More than two channels are mixed down.
+    /// Decodes WAV, MPEG audio (MP3 and its earlier layers), Ogg Vorbis, FLAC, AIFF or AU, recognised by
+    /// content. More than two channels are mixed down.
     pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<Self, ClipError> {
         Self::decode_within(bytes, Self::MAX_BYTES)
     }

@@ -5,6 +5,7 @@ use crate::cache::Playable;
 use crate::curves::Route;
 use crate::limits::{GAINS, RATES};
 use crate::model::EmitterKind;
+use crate::owner::Tether;
 use crate::play::{self, Play};
 use crate::pose::Pose;
 use crate::stage::{Entry, Sound, SoundState, Stage};
@@ -14,20 +15,23 @@ use glam::Vec3;
 impl Engine {
     /// Starts a clip, a name or path, or the first of a list of them that decodes.
     ///
-    /// With nothing to play, or an unusable value in `how`, there is a warning and the sound has ended.
+    /// With nothing to play the sound has ended at once. So it has with an unusable value in `how`, which is a
+    /// warning, as is a name that gives no clip.
     pub fn play(&mut self, what: impl Playable, how: Play) -> Sound {
         if let Some(fault) = how.fault() {
             self.refuse(fault);
             return Sound::default();
         }
-        let Some(clip) = what.clip(&mut self.clips) else { return Sound::default() };
+        let is_disowned = how.owner.as_ref().is_some_and(Tether::is_cut);
+        let Some(clip) = what.clip(&mut self.clips).filter(|_| !is_disowned) else { return Sound::default() };
         // A first conversion takes a while, and the clock must be read after it.
         let gain = how.gain;
         let entry = Entry::new(clip, how, self.rate);
         self.command(|stage| stage.start(entry, gain))
     }
 
-    /// Does now the decoding and conversion that the first such [`play`](Self::play) would wait for.
+    /// Does now the decoding and conversion that the first such [`play`](Self::play) would wait for. A
+    /// stereo clip has another form when it is panned, which [`set_pan`](Self::set_pan) would wait for too.
     pub fn prepare(&mut self, what: impl Playable, how: &Play) {
         if let Some(clip) = what.clip(&mut self.clips) {
             clip.in_form(how.form(self.rate));
@@ -60,6 +64,19 @@ impl Engine {
     pub fn set_rate(&mut self, sound: Sound, rate: f32) {
         if self.accepts(RATES.contains(&rate), Parameter::Rate) {
             self.change(sound, |stage, slot| stage.set_rate(slot, rate));
+        }
+    }
+
+    /// Makes a sound loop, or lets it end when it next reaches the end of its clip.
+    pub fn set_looping(&mut self, sound: Sound, looping: bool) {
+        self.convert_ahead(sound, None, Some(looping));
+        self.change(sound, |stage, slot| stage.set_looping(slot, looping));
+    }
+
+    /// Sets a sound's priority: any finite number, of which the higher wins.
+    pub fn set_priority(&mut self, sound: Sound, priority: f32) {
+        if self.accepts(priority.is_finite(), Parameter::Priority) {
+            self.change(sound, |stage, slot| stage.set_priority(slot, priority));
         }
     }
 
@@ -112,7 +129,17 @@ impl Engine {
     fn set_route(&mut self, sound: Sound, route: Route) {
         match play::route_fault(&route) {
             Some(fault) => self.refuse(fault),
-            None => self.change(sound, |stage, slot| stage.set_route(slot, route)),
+            None => {
+                self.convert_ahead(sound, Some(&route), None);
+                self.change(sound, |stage, slot| stage.set_route(slot, route));
+            }
+        }
+    }
+
+    /// A first conversion takes a while, and the clock must be read after it.
+    fn convert_ahead(&self, sound: Sound, route: Option<&Route>, looping: Option<bool>) {
+        if let Some(slot) = self.stage.sounds.find(sound) {
+            self.stage.sounds.entry(slot).prepare(self.rate, route, looping);
         }
     }
 

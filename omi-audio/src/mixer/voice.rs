@@ -1,11 +1,9 @@
 //! One sound being mixed.
 
-use super::block::{Plane, WIDEST};
 use super::ramp::Ramp;
-use super::sinc::{self, Filters, LONGEST_WINDOW, MOST_TAPS, Run, Workspace};
+use super::sinc::MOST_TAPS;
 use crate::link::{Load, Start};
-use crate::playhead::{ONE, Playhead};
-use fearless_simd::{Level, dispatch};
+use crate::playhead::Playhead;
 
 pub const SILENCE: [f32; 2] = [0.0; 2];
 
@@ -72,12 +70,12 @@ impl Voice {
     }
 
     #[inline]
-    fn loop_frames(&self) -> Option<usize> {
+    pub fn loop_frames(&self) -> Option<usize> {
         self.looping.then(|| self.load.pcm.frames())
     }
 
     /// Copies from frame `first` on, where a loop repeats in both directions and a one-shot has silence.
-    fn copy(&self, channel: usize, first: i64, mut out: &mut [f32]) {
+    pub fn copy(&self, channel: usize, first: i64, mut out: &mut [f32]) {
         let clip = &self.load.pcm.padded(channel)[..self.load.pcm.frames()];
         let length = clip.len() as i64;
         if self.looping {
@@ -94,73 +92,6 @@ impl Voice {
                 out[(from - first) as usize..(to - first) as usize]
                     .copy_from_slice(&clip[from as usize..to as usize]);
             }
-        }
-    }
-}
-
-/// Gets a voice's next samples, by the cheapest way that is right.
-pub struct Reader {
-    level: Level,
-    filters: &'static Filters,
-    ramp_frames: u32,
-    /// For an interpolator's input where it crosses an end of the clip.
-    window: Vec<f32>,
-    workspace: Box<Workspace>,
-}
-
-impl Reader {
-    pub fn new(level: Level, ramp_frames: u32) -> Self {
-        Self {
-            level,
-            filters: Filters::shared(),
-            ramp_frames,
-            window: vec![0.0; LONGEST_WINDOW],
-            workspace: Box::default(),
-        }
-    }
-
-    /// At least `frames` samples rounded up to a vector: the clip's own where possible, or else in `scratch`.
-    #[inline]
-    pub fn read<'a>(
-        &mut self,
-        voice: &'a Voice,
-        channel: usize,
-        frames: usize,
-        scratch: &'a mut Plane,
-    ) -> &'a [f32] {
-        let first = voice.playhead.frame();
-        if !voice.playhead.is_on_frames() {
-            self.interpolate(voice, channel, &mut scratch.0[..frames]);
-        } else if first + frames <= voice.load.pcm.frames() {
-            return &voice.load.pcm.padded(channel)[first..first + frames.next_multiple_of(WIDEST)];
-        } else {
-            voice.copy(channel, first as i64, &mut scratch.0[..frames]);
-        }
-        &scratch.0
-    }
-
-    fn interpolate(&mut self, voice: &Voice, channel: usize, out: &mut [f32]) {
-        let mut playhead = voice.playhead;
-        // The filter may change where a ramp of rate ends, and must do so on that very frame.
-        let (ramping, steady) = out.split_at_mut(playhead.ramp_left().min(out.len()));
-        for out in [ramping, steady].into_iter().filter(|out| !out.is_empty()) {
-            if playhead.is_on_frames() {
-                return voice.copy(channel, playhead.frame() as i64, out);
-            }
-            let filter = self.filters.for_step(playhead.top_step(self.ramp_frames));
-            let ((step, slope), fraction) = (playhead.step(), playhead.position() % ONE);
-            let first = playhead.frame() as i64 - filter.taps_before() as i64;
-            let length =
-                ((fraction + playhead.travel(out.len() as u64 - 1) as u64) / ONE) as usize + filter.taps();
-            let window = if first >= 0 && first as usize + length <= voice.load.pcm.frames() {
-                &voice.load.pcm.padded(channel)[first as usize..]
-            } else {
-                voice.copy(channel, first, &mut self.window[..length]);
-                &self.window
-            };
-            let run = Run { fraction, step, slope };
-            dispatch!(self.level, simd => sinc::interpolate(simd, filter, window, run, &mut self.workspace, out));
-            playhead.advance(out.len() as u64, voice.loop_frames());
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::block::{Plane, Stereo, WIDEST};
 use super::kernel::{Input, accumulate};
 use super::ramp::Ramp;
-use super::voice::{Reader, SILENCE, Voice};
+use super::reader::Reader;
+use super::voice::{SILENCE, Voice};
 use crate::link::{Change, Spent};
 use crate::sample_rate::SampleRate;
 use fearless_simd::{Level, dispatch};

@@ -1,6 +1,6 @@
 //! What the engine knows of one sound, apart from its geometry.
 
-use crate::clip::{Clip, Form};
+use crate::clip::{Clip, Form, Pcm};
 use crate::curves::Route;
 use crate::link::Load;
 use crate::play::Play;
@@ -36,9 +36,18 @@ impl Entry {
         Self { clip, load, route, pose, looping, priority, is_paused: false, playhead, since: 0, voice: None }
     }
 
-    /// Takes the samples that its route needs, and returns whether they are other ones.
+    /// Converts now what a change to this route and looping will need.
+    pub fn prepare(&self, rate: SampleRate, route: Option<&Route>, looping: Option<bool>) -> Arc<Pcm> {
+        self.clip.in_form(Form {
+            rate,
+            mono: route.unwrap_or(&self.route).is_mono(),
+            looped: looping.unwrap_or(self.looping),
+        })
+    }
+
+    /// Takes the samples that it now needs, and returns whether they are other ones.
     pub fn reload(&mut self, rate: SampleRate) -> bool {
-        let pcm = self.clip.in_form(Form { rate, mono: self.route.is_mono(), looped: self.looping });
+        let pcm = self.prepare(rate, None, None);
         !Arc::ptr_eq(&std::mem::replace(&mut self.load.pcm, pcm), &self.load.pcm)
     }
 

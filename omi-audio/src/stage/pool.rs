@@ -104,6 +104,12 @@ impl Pool {
         voice
     }
 
+    pub fn set_rank(&mut self, voice: u32, rank: Rank) {
+        if let Some(seat) = &mut self.seats[voice as usize] {
+            seat.rank = rank;
+        }
+    }
+
     pub fn give_back(&mut self, voice: u32) {
         self.seats[voice as usize] = None;
         self.given_back.push(voice);

@@ -1,16 +1,16 @@
 //! Fetching and decoding the audio that the placed emitters play.
 
-use super::container::read_range;
 use super::json::{self, Root};
+use crate::fetch::{Decoder, open, past_the_end, read_exactly, read_whole};
 use crate::limits::Limits;
 use crate::resolver::{ResolveError, Resolver, Resource};
 use crate::warning::{Cause, Warning};
-use data_url::DataUrl;
+
 use gltf::json::buffer::{Buffer, View};
 use omi_audio::Clip;
 use omi_audio::model::{AudioData, Document};
 use std::collections::{BTreeSet, HashMap};
-use std::io::{Cursor, SeekFrom};
+
 use std::ops::Range;
 
 pub struct AudioReader<'a> {
@@ -18,8 +18,8 @@ pub struct AudioReader<'a> {
     file: &'a mut dyn Resource,
     binary_chunk: Option<Range<u64>>,
     resolver: &'a dyn Resolver,
-    /// `decoded_bytes` counts down as clips are decoded.
-    limits: Limits,
+    decoder: Decoder,
+    clip_bytes: u64,
     /// Each is opened once, which matters when it is a large `data:` URI. `None` is the binary chunk.
     buffers: HashMap<usize, Result<Option<Box<dyn Resource>>, ResolveError>>,
 }
@@ -30,9 +30,17 @@ impl<'a> AudioReader<'a> {
         file: &'a mut dyn Resource,
         binary_chunk: Option<Range<u64>>,
         resolver: &'a dyn Resolver,
-        limits: Limits,
+        limits: &Limits,
     ) -> Self {
-        Self { root, file, binary_chunk, resolver, limits, buffers: HashMap::new() }
+        Self {
+            root,
+            file,
+            binary_chunk,
+            resolver,
+            decoder: Decoder::new(limits),
+            clip_bytes: limits.clip_bytes,
+            buffers: HashMap::new(),
+        }
     }
 
     /// One entry for each of the document's audio. What none of `emitters` plays is not read.
@@ -69,26 +77,16 @@ impl<'a> AudioReader<'a> {
         clips
     }
 
-    fn load(&mut self, data: &AudioData, mut warn: impl FnMut(Cause)) -> Option<Clip> {
-        let reference = || data.to_string();
+    fn load(&mut self, data: &AudioData, warn: impl FnMut(Cause)) -> Option<Clip> {
         let bytes = match data {
-            AudioData::Uri(uri) => self.read_whole(uri),
+            AudioData::Uri(uri) => {
+                open(self.resolver, uri).and_then(|mut file| read_whole(&mut *file, self.clip_bytes))
+            }
             AudioData::BufferView(view) => self.read_view(*view),
         };
-        let bytes = bytes.map_err(|error| warn(Cause::Unresolved { reference: reference(), error })).ok()?;
-        let clip = Clip::decode_within(bytes, self.limits.decoded_bytes);
-        let clip = clip.map_err(|error| warn(Cause::Undecodable { reference: reference(), error })).ok()?;
-        self.limits.decoded_bytes = self.limits.decoded_bytes.saturating_sub(clip.decoded_bytes());
-        for &flaw in clip.flaws() {
-            warn(Cause::Flawed { reference: reference(), flaw });
-        }
-        Some(clip)
-    }
-
-    fn read_whole(&self, uri: &str) -> Result<Vec<u8>, ResolveError> {
-        let mut resource = open(self.resolver, uri)?;
-        let size = resource.seek(SeekFrom::End(0))?;
-        read_within(&mut *resource, 0..size, self.limits.clip_bytes)
+        let (clip, causes) = self.decoder.decode(data, bytes);
+        causes.into_iter().for_each(warn);
+        clip
     }
 
     fn read_view(&mut self, index: usize) -> Result<Vec<u8>, ResolveError> {
@@ -107,38 +105,15 @@ impl<'a> AudioReader<'a> {
         });
         match (buffer, &self.binary_chunk) {
             (Err(error), _) => Err(error.clone()),
-            (Ok(Some(resource)), _) => read_within(&mut **resource, range, self.limits.clip_bytes),
+            (Ok(Some(resource)), _) => read_exactly(&mut **resource, range, self.clip_bytes),
             (Ok(None), Some(chunk)) if index == 0 && range.end > chunk.end - chunk.start => {
                 Err(past_the_end())
             }
             (Ok(None), Some(chunk)) if index == 0 => {
                 let in_file = |offset: u64| chunk.start.saturating_add(offset);
-                read_within(self.file, in_file(range.start)..in_file(range.end), self.limits.clip_bytes)
+                read_exactly(self.file, in_file(range.start)..in_file(range.end), self.clip_bytes)
             }
             (Ok(None), _) => Err(in_buffer("it has no uri, and is not a GLB's binary chunk".into())),
         }
     }
-}
-
-fn open(resolver: &dyn Resolver, uri: &str) -> Result<Box<dyn Resource>, ResolveError> {
-    let Ok(inline) = DataUrl::process(uri) else { return resolver.open(uri) };
-    let (bytes, _) =
-        inline.decode_to_vec().map_err(|_| ResolveError::Unreadable("its base64 is damaged".into()))?;
-    Ok(Box::new(Cursor::new(bytes)))
-}
-
-fn read_within(resource: &mut dyn Resource, range: Range<u64>, most: u64) -> Result<Vec<u8>, ResolveError> {
-    let length = range.end - range.start;
-    if length > most {
-        return Err(ResolveError::TooLarge(most));
-    }
-    let bytes = read_range(resource, range)?;
-    if (bytes.len() as u64) < length {
-        return Err(past_the_end());
-    }
-    Ok(bytes)
-}
-
-fn past_the_end() -> ResolveError {
-    ResolveError::Unreadable("it runs past the end of its buffer".into())
 }

@@ -1,8 +1,9 @@
 //! Finding the JSON and the binary chunk (glTF 2.0, section 4), without reading the chunk.
 
 use crate::error::Error;
+use crate::fetch::read_range;
 use crate::resolver::Resource;
-use std::io::{Read, SeekFrom};
+use std::io::SeekFrom;
 use std::ops::Range;
 
 const HEADER: u64 = 12;
@@ -61,15 +62,4 @@ fn words(file: &mut dyn Resource, start: u64, size: u64) -> std::io::Result<Opti
     file.seek(SeekFrom::Start(start))?;
     file.read_exact(words.as_flattened_mut())?;
     Ok(Some(words.into()))
-}
-
-/// Gives fewer bytes where the file ends early.
-pub fn read_range(file: &mut dyn Resource, range: Range<u64>) -> std::io::Result<Vec<u8>> {
-    let length = file.seek(SeekFrom::End(0))?.min(range.end).saturating_sub(range.start);
-    let mut bytes = Vec::with_capacity(length as usize);
-    if length > 0 {
-        file.seek(SeekFrom::Start(range.start))?;
-        file.take(length).read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
 }

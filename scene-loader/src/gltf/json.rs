@@ -6,8 +6,8 @@ use crate::warning::{Cause, Warning};
 use omi_audio::khr::{self, Problem};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -56,8 +56,8 @@ fn what_it_is(text: &str) -> &'static str {
     match text.trim_start() {
         "" => "the file is empty",
         text if text.starts_with("version https://git-lfs") => "it is a Git LFS pointer; fetch the real file",
-        text if text.starts_with("#VRML") => "it is VRML",
-        _ => "it is neither a JSON object nor GLB",
+
+        _ => "it is neither glTF nor VRML97, which begins with \"#VRML V2.0 utf8\"",
     }
 }
 
@@ -94,6 +94,30 @@ impl Items<'_> {
 
     /// The error is a reason to show.
     pub fn get<T: DeserializeOwned>(&self, index: usize) -> Result<Item<T>, String> {
+        let Item { fields, block } = self.tidied(index)?;
+        Ok(Item { fields: serde_json::from_value(fields).map_err(|error| error.to_string())?, block })
+    }
+
+    /// For a type whose members are all optional: one that is malformed is given to `report`, and left out.
+    pub fn get_what_fits<T: DeserializeOwned>(
+        &self,
+        index: usize,
+        mut report: impl FnMut(&str, String),
+    ) -> Result<Item<T>, String> {
+        self.get(index).or_else(|_| {
+            let Item { mut fields, block } = self.tidied(index)?;
+            if let Some(members) = fields.as_object_mut() {
+                members.retain(|key, member| {
+                    serde_json::from_value::<T>(json!({key: member}))
+                        .map_err(|error| report(key, error.to_string()))
+                        .is_ok()
+                });
+            }
+            Ok(Item { fields: serde_json::from_value(fields).map_err(|error| error.to_string())?, block })
+        })
+    }
+
+    fn tidied(&self, index: usize) -> Result<Item<Value>, String> {
         let text = self.0.as_ref().and_then(|items| items.get(index)).ok_or("it does not exist")?;
         let mut value: Value = serde_json::from_str(text.get()).map_err(|error| error.to_string())?;
         let mut block = Value::Null;
@@ -104,7 +128,7 @@ impl Items<'_> {
             members.retain(|key, member| !member.is_null() && !IGNORED.contains(&key.as_str()));
             members.values_mut().for_each(make_whole);
         }
-        Ok(Item { fields: serde_json::from_value(value).map_err(|error| error.to_string())?, block })
+        Ok(Item { fields: value, block })
     }
 }
 

@@ -42,7 +42,9 @@ pub fn read_scene(root: &Root<'_>, document: &Document, warnings: &mut Vec<Warni
         let node = if was_visited {
             Err("it is reached again, by a cycle or a second parent".into())
         } else {
-            root.nodes.get(index)
+            root.nodes.get_what_fits(index, |key, reason| {
+                walk.warnings.push(Warning::new(format!("/nodes/{index}/{key}"), Cause::Malformed(reason)))
+            })
         };
         match node.and_then(|node| walk.visit(index, node, parent)) {
             Ok((world, children)) => stack.extend(children.iter().rev().map(|child| (child.value(), world))),

@@ -98,6 +98,18 @@ fn an_emitter_is_started_adjusted_paused_and_stopped_by_name() {
 }
 
 #[test]
+fn a_pause_holds_the_wait_between_repeats() {
+    let (mut bridge, mut engine) =
+        (bridge(Source { autoplay: true, repeat_interval: 1.0, ..Source::default() }), Engine::offline());
+    for (paused, steps) in [(false, 30), (true, 100), (false, 20)] {
+        bridge.emitter_mut(0).unwrap().set_paused(paused);
+        let heard: Vec<_> = (0..steps).map(|_| step(&mut bridge, &mut engine)).collect();
+        assert!(heard[5 * usize::from(steps == 30)..].iter().all(|&ears| ears == [0.0; 2]));
+    }
+    assert!((0..10).any(|_| step(&mut bridge, &mut engine) == [0.0, 0.5]));
+}
+
+#[test]
 fn a_bad_value_leaves_an_emitter_as_it_was_even_before_it_starts() {
     let (mut bridge, mut engine) = (bridge(looping()), Engine::offline());
     let it = bridge.emitter_mut(0).unwrap();

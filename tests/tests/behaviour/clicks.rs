@@ -6,7 +6,7 @@ use omi_audio_tests::signal::{HZ, RAMP, click_dbfs, ear, engine_with_voices, joi
 /// Applies `change` a hundred times to a 200 Hz sine, at random phases.
 fn assert_no_click(mut engine: Offline, how: Play, mut change: impl FnMut(&mut Engine, &mut Sound, usize)) {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut sound = engine.play(sine_clip(200), how.looping(true));
+    let mut sound = engine.play(Clip::mono(sine(200.0, 144_000, HZ), HZ).unwrap(), how.looping(true));
     let mut parts = Vec::new();
     for round in 0..100 {
         parts.push(engine.render(rng.usize(RAMP + 100..3 * RAMP)));
@@ -82,6 +82,25 @@ fn gain_pan_rate_volume_and_muffle() {
             change(engine, *sound, (round % 2) as f32)
         });
     }
+}
+
+#[test]
+fn a_leap_of_rate_changes_the_treble_gradually() {
+    // At a quarter of the sample rate, two neighbours give the amplitude.
+    let mut engine = Engine::offline();
+    let sound = engine.play(sine_clip(12_000), Play::global());
+    engine.render(1000);
+    engine.set_rate(sound, 2.0);
+    let out = ear(&engine.render(1000), 0);
+    let first = &out[engine.latency()..][..4];
+    assert!(first.windows(2).all(|pair| (pair[0].hypot(pair[1]) - 0.5).abs() < 0.01), "{first:?}");
+}
+
+#[test]
+fn looping_and_ceasing_to() {
+    assert_no_click(Engine::offline(), Play::global(), |engine, &mut sound, round| {
+        engine.set_looping(sound, round % 2 == 1)
+    });
 }
 
 #[test]

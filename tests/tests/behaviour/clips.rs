@@ -45,6 +45,60 @@ fn surround_is_mixed_down_by_speaker() {
 }
 
 #[test]
+fn vorbis_of_any_width_is_close_to_its_source_sample_by_sample() {
+    let [source, coded] = ["surround.wav", "surround.ogg"].map(|name| Clip::decode(bytes(name)).unwrap());
+    for channel in [0, 1] {
+        assert!(largest_difference(samples(&source, channel), samples(&coded, channel)) < 0.03);
+    }
+}
+
+#[test]
+fn an_mp3_whose_length_is_unstated_or_wrong_plays_to_its_end() {
+    // Its loud start makes a guess from the first frames' bit rate far too short.
+    assert!(Clip::decode(bytes("untagged.mp3")).unwrap().frames() >= 88_200);
+    assert!(Clip::decode(bytes("tone.mp3").repeat(2)).unwrap().frames() >= 2 * 13_230);
+}
+
+#[test]
+fn the_formats_of_old_worlds_decode() {
+    let source = sine(440.0, 1113, 11_127);
+    for (name, tolerance) in [
+        ("old-8.wav", 0.01),
+        ("old.aiff", 1e-4),
+        ("old-8.aiff", 0.01),
+        ("old-16.au", 1e-4),
+        ("old-8.au", 0.01),
+        ("old-mulaw.au", 0.02),
+        ("old-alaw.au", 0.02),
+        ("old-float.au", 1e-4),
+    ] {
+        let clip = Clip::decode(bytes(name)).unwrap();
+        assert_eq!((clip.sample_rate(), clip.flaws()), (11_127, &[][..]), "{name}");
+        assert!(largest_difference(samples(&clip, 0), &source) < tolerance, "{name}");
+    }
+    for name in ["tone.mp2", "tone-mp3.wav"] {
+        let level =
+            fit(&samples(&Clip::decode(bytes(name)).unwrap(), 1)[3000..12_000], 880.0, 44_100).amplitude;
+        assert!((0.46..0.51).contains(&level), "{name}: {level}");
+    }
+}
+
+#[test]
+fn a_wav_with_missing_padding_or_a_wrong_block_size_is_whole() {
+    let whole = bytes("old-8.wav");
+    let unpadded_data = [&whole[..44 + 1113], b"LIST\x04\0\0\0INFO"].concat();
+    let unpadded_note = [&whole[..36], b"note\x03\0\0\0abc", &whole[36..]].concat();
+    let wrong_block = [&whole[..32], &[4, 0], &whole[34..]].concat();
+    for file in [whole[..44 + 1113].to_vec(), unpadded_data, unpadded_note, wrong_block] {
+        let clip = Clip::decode(file).unwrap();
+        assert!(
+            clip.flaws().is_empty()
+                && largest_difference(samples(&clip, 0), &sine(440.0, 1113, 11_127)) < 0.01
+        );
+    }
+}
+
+#[test]
 fn a_damaged_file_keeps_what_it_can_and_says_so() {
     let cut = Clip::decode(&bytes("tone.wav")[..40_044]).unwrap();
     assert_eq!((cut.frames(), cut.flaws()), (10_000, &[ClipFlaw::EndsEarly][..]));
@@ -66,6 +120,11 @@ fn a_wav_with_a_wrong_size_in_its_header_is_whole() {
 fn what_cannot_be_a_clip_gets_its_own_error() {
     assert_eq!(Clip::decode(&b"<html>404</html>"[..]).unwrap_err(), ClipError::UnknownFormat);
     assert_eq!(Clip::decode(bytes("tone.opus")).unwrap_err(), ClipError::Unsupported("Opus".into()));
+    for (start, format) in
+        [(&b"MThd\0\0\0\x06"[..], "MIDI"), (b"\0\0\x01\xba!", "MPEG movie"), (b"RIFF....AVI LIST", "AVI")]
+    {
+        assert!(Clip::decode(start).unwrap_err().to_string().contains(format));
+    }
     assert_eq!(Clip::decode(wav(&[], HZ)).unwrap_err(), ClipError::Empty);
     assert_eq!(Clip::decode(wav(&[0.0], 1)).unwrap_err(), ClipError::SampleRate(1));
     assert_eq!(

@@ -178,10 +178,14 @@ fn bad_audio_costs_only_its_own_sound_and_warns_once() {
 fn cycles_and_bad_indices_are_warned_of_and_the_rest_plays() {
     let mut scene = half_scene();
     scene["nodes"][0]["children"] = json!([0, 5]);
+    scene["nodes"][0]["camera"] = json!(-1);
     scene["nodes"][0]["extensions"]["KHR_audio_emitter"]["emitters"] = json!([3, 0]);
     let world = load(&scene);
     let locations: Vec<_> = world.warnings().iter().map(|warning| warning.location.as_str()).collect();
-    assert_eq!(locations, ["/nodes/0/extensions/KHR_audio_emitter/emitters/0", "/nodes/0", "/nodes/5"]);
+    assert_eq!(
+        locations,
+        ["/nodes/0/camera", "/nodes/0/extensions/KHR_audio_emitter/emitters/0", "/nodes/0", "/nodes/5"]
+    );
     assert_eq!(hear(world, BESIDE), [0.0, 0.5]);
 }
 

@@ -13,3 +13,5 @@ mod real_time;
 mod resampling;
 mod resolver;
 mod stealing;
+mod vrml;
+mod vrml_corpus;

@@ -41,6 +41,28 @@ fn a_group_is_judged_by_the_same_rules() {
 }
 
 #[test]
+fn a_freed_voice_goes_to_a_waiting_loop_before_a_lesser_newcomer() {
+    let (mut engine, clip) = (engine_with_voices(1), constant(0.1, 100_000));
+    let [waiting, holder] =
+        [5.0, 9.0].map(|priority| engine.play(&clip, Play::global().looping(true).priority(priority)));
+    engine.stop(holder);
+    let shot = engine.play(&clip, Play::global());
+    assert_eq!([engine.state(waiting), engine.state(shot)], [Mixed, Ended]);
+    engine.set_priority(waiting, -1.0);
+    let shot = engine.play(&clip, Play::global());
+    assert_eq!([engine.state(waiting), engine.state(shot)], [Waiting, Mixed]);
+}
+
+#[test]
+fn a_sound_whose_owner_has_already_gone_takes_no_voice() {
+    let (mut engine, clip) = (engine_with_voices(1), constant(0.1, 100_000));
+    let orphan = Play::global().looping(true).priority(1.0).owned_by(&omi_audio::Owner::new());
+    engine.play(&clip, orphan);
+    engine.play(&clip, Play::global());
+    assert_eq!(settled(&mut engine), [0.1; 2]);
+}
+
+#[test]
 fn a_newcomer_starts_on_time_while_the_displaced_fades() {
     let mut engine = engine_with_voices(1);
     engine.play(constant(1.0, 9000), Play::ears(0.5, 0.0));

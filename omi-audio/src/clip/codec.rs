@@ -1,0 +1,89 @@
+//! From one track's packets to samples.
+//!
+//! Vorbis goes to lewton. Symphonia's own decoder (to 0.6.1) undoes channel coupling in the wrong order and
+//! overruns a residue's channel, which turns surround and uncoupled stereo into noise with no error.
+
+use super::downmix;
+use super::error::ClipError;
+use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
+use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_OPUS, CODEC_ID_VORBIS};
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
+use symphonia::core::errors::Error;
+use symphonia::core::packet::Packet;
+
+/// One packet's sound.
+#[derive(Default)]
+pub struct Block {
+    pub planes: Vec<Vec<f32>>,
+    pub hz: u32,
+    /// Each plane's share of the left and the right.
+    pub weights: Vec<[f32; 2]>,
+}
+
+pub enum Codec {
+    Symphonia(Box<dyn AudioDecoder>),
+    Vorbis(Box<(IdentHeader, SetupHeader, PreviousWindowRight)>),
+}
+
+impl Codec {
+    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, ClipError> {
+        match parameters.codec {
+            CODEC_ID_OPUS => Err(ClipError::Unsupported("Opus".into())),
+            CODEC_ID_VORBIS => vorbis(parameters.extra_data.as_deref().unwrap_or_default()),
+            // The default options trim an encoder's delay, which is half of what makes MP3 gapless.
+            _ => symphonia::default::get_codecs()
+                .make_audio_decoder(parameters, &AudioDecoderOptions::default())
+                .map(Self::Symphonia)
+                .map_err(clip_error),
+        }
+    }
+
+    pub fn decode(&mut self, packet: &Packet, block: &mut Block) -> Result<(), ClipError> {
+        match self {
+            Self::Symphonia(decoder) => {
+                let buffer = decoder.decode(packet).map_err(clip_error)?;
+                buffer.copy_to_vecs_planar(&mut block.planes);
+                block.hz = buffer.spec().rate();
+                if block.weights.len() != block.planes.len() {
+                    block.weights = downmix::weights(buffer.spec().channels());
+                }
+            }
+            Self::Vorbis(state) => {
+                let (ident, setup, window) = &mut **state;
+                block.planes =
+                    read_audio_packet_generic(ident, setup, &packet.data, window).map_err(damaged)?;
+                for plane in &mut block.planes {
+                    plane.truncate(plane.len().saturating_sub(packet.trim_end.get() as usize));
+                    plane.drain(..plane.len().min(packet.trim_start.get() as usize));
+                }
+                block.hz = ident.audio_sample_rate;
+                if block.weights.len() != block.planes.len() {
+                    block.weights = downmix::vorbis_weights(block.planes.len());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Containers pack the headers in different ways, but each header begins with its own mark.
+fn vorbis(headers: &[u8]) -> Result<Codec, ClipError> {
+    let from =
+        |mark: &[u8; 7]| &headers[headers.array_windows().position(|window| window == mark).unwrap_or(0)..];
+    let ident = read_header_ident(from(b"\x01vorbis")).map_err(damaged)?;
+    let sizes = (ident.blocksize_0, ident.blocksize_1);
+    let setup = read_header_setup(from(b"\x05vorbis"), ident.audio_channels, sizes).map_err(damaged)?;
+    Ok(Codec::Vorbis(Box::new((ident, setup, PreviousWindowRight::new()))))
+}
+
+pub fn clip_error(error: Error) -> ClipError {
+    match error {
+        Error::Unsupported(what) => ClipError::Unsupported(what.into()),
+        other => damaged(other),
+    }
+}
+
+fn damaged(error: impl ToString) -> ClipError {
+    ClipError::Damaged(error.to_string())
+}

@@ -1,0 +1,153 @@
+//! From text to syntax (ISO/IEC 14772-1, annex A).
+//!
+//! No syntax error stops it. It notes the fault, and goes on at the next thing that it understands; a closing
+//! mark of the wrong kind is left for the construct that it belongs to.
+
+mod nodes;
+mod statements;
+mod values;
+
+use crate::error::Error;
+use crate::lexer::{Lexer, Next};
+use crate::limits::{Limits, with_stack};
+use crate::literal::Literals;
+use crate::source;
+use crate::syntax::{Body, Document};
+use crate::value::NodeId;
+use crate::warning::{Problem, clipped};
+use statements::PendingRoute;
+use std::collections::{HashMap, HashSet};
+
+/// After this many warnings about a file, one more says that the rest are left out.
+pub const MOST_WARNINGS: usize = 100;
+
+pub fn parse(text: &str, limits: &Limits) -> Result<Document, Error> {
+    let mut parser = Parser {
+        text,
+        lexer: Lexer::new(text),
+        literals: Literals::default(),
+        limits,
+        document: Document::default(),
+        scope: Scope::default(),
+        protos: HashMap::new(),
+        unknown: HashSet::new(),
+        depth: 0,
+        open_lists: 0,
+        quiet_until: None,
+    };
+    parser.statements(Next::End)?;
+    let scope = std::mem::take(&mut parser.scope);
+    parser.document.outer_protos = scope.protos.iter().map(|&(_, index)| index).collect();
+    parser.document.body = parser.close(scope);
+    Ok(parser.document)
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    lexer: Lexer<'a>,
+    literals: Literals,
+    limits: &'a Limits,
+    document: Document,
+    scope: Scope<'a>,
+    /// For each name, the PROTOs of the enclosing scopes that have it, innermost last.
+    protos: HashMap<&'a str, Vec<usize>>,
+    /// The unknown types, and fields of types, that have been warned of.
+    unknown: HashSet<(String, &'a str)>,
+    depth: u64,
+    open_lists: usize,
+    /// Where the last thing that was skipped ended. A run of them is one fault.
+    quiet_until: Option<usize>,
+}
+
+/// A file's own names, or those of one PROTO.
+#[derive(Default)]
+struct Scope<'a> {
+    names: HashMap<&'a str, NodeId>,
+    protos: Vec<(&'a str, usize)>,
+    nodes: Vec<NodeId>,
+    routes: Vec<PendingRoute<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    /// Reads the statements of a file or a PROTO body, up to and including `closer`.
+    fn statements(&mut self, closer: Next) -> Result<(), Error> {
+        loop {
+            match self.lexer.peek() {
+                Next::End if closer == Next::End => return Ok(()),
+                Next::End => {
+                    self.expected("\"}\"");
+                    return Ok(());
+                }
+                _ if self.lexer.eat(closer) => return Ok(()),
+                _ if self.declaration()? => {}
+                _ if self.is_at_node() => {
+                    let node = self.node()?;
+                    self.scope.nodes.extend(node);
+                }
+                _ => self.skip("a node"),
+            }
+        }
+    }
+
+    fn close(&mut self, scope: Scope<'a>) -> Body {
+        for (name, _) in scope.protos {
+            self.protos.entry(name).or_default().pop();
+        }
+        let routes = scope.routes.into_iter().filter_map(|route| self.resolve(route, &scope.names)).collect();
+        Body { nodes: scope.nodes, routes }
+    }
+
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        if self.depth >= self.limits.depth {
+            return Err(Error::too_deep(self.limits));
+        }
+        self.depth += 1;
+        let result = with_stack(|| read(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// Where the next thing starts.
+    fn offset(&mut self) -> u32 {
+        self.lexer.peek();
+        self.lexer.at as u32
+    }
+
+    fn report(&mut self, offset: u32, problem: impl FnOnce() -> Problem) {
+        if self.document.problems.len() <= MOST_WARNINGS {
+            self.document.problems.push((offset, problem()));
+        }
+    }
+
+    fn syntax_error(&mut self, offset: u32, message: impl FnOnce() -> String) {
+        let text = self.text;
+        self.report(offset, || Problem::Syntax {
+            message: message(),
+            source_line: source::excerpt(text, offset as usize),
+        });
+    }
+
+    /// Reports that what is next is not `wanted`, and leaves it there.
+    fn expected(&mut self, wanted: &str) {
+        let (mut offset, lexer) = (self.offset() as usize, self.lexer);
+        if self.quiet_until.replace(offset) == Some(offset) {
+            return;
+        }
+        let next = self.text[offset..].chars().next();
+        if next.is_none() {
+            offset = self.text.trim_end().len();
+        }
+        self.syntax_error(offset as u32, || match (next, lexer.peek_word()) {
+            (None, _) => format!("expected {wanted}, but the file ends"),
+            (Some(mark), "") => format!("expected {wanted}, found {mark:?}"),
+            (_, word) => format!("expected {wanted}, found {:?}", clipped(word)),
+        });
+    }
+
+    /// Reports that what is next is not `wanted`, and moves past it.
+    fn skip(&mut self, wanted: &str) {
+        self.expected(wanted);
+        self.lexer.skip();
+        self.quiet_until = Some(self.offset() as usize);
+    }
+}

@@ -1,0 +1,161 @@
+//! PROTO, EXTERNPROTO and ROUTE, and the statements that X3D adds.
+
+use super::{Parser, Scope};
+use crate::error::Error;
+use crate::interface::{Access, Field, Interface, Kind};
+use crate::lexer::Next;
+use crate::limits::MOST_FIELDS;
+use crate::syntax::{Definition, Proto, Route};
+use crate::value::{FieldType, NodeId};
+use crate::warning::{Problem, clipped};
+use std::collections::HashMap;
+
+/// One end of a ROUTE. `node` is what the name meant where the ROUTE stands, if anything yet.
+struct End<'a> {
+    name: &'a str,
+    node: Option<NodeId>,
+    field: &'a str,
+}
+
+pub struct PendingRoute<'a> {
+    ends: [End<'a>; 2],
+    offset: u32,
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    matches!(word, "ROUTE" | "PROTO" | "EXTERNPROTO")
+}
+
+impl<'a> Parser<'a> {
+    /// Reads a statement that is not a node, if one is next.
+    pub(super) fn declaration(&mut self) -> Result<bool, Error> {
+        let (offset, start) = (self.offset(), self.lexer);
+        // X3D's statements say nothing that sound needs; each has this many operands.
+        let operands = match self.lexer.word() {
+            "ROUTE" => {
+                self.route(offset);
+                return Ok(true);
+            }
+            "PROTO" => return self.nested(|parser| parser.proto(offset, false)).map(|()| true),
+            "EXTERNPROTO" => return self.nested(|parser| parser.proto(offset, true)).map(|()| true),
+            "PROFILE" | "EXPORT" | "IMPORT" | "COMPONENT" => 1,
+            "META" => 2,
+            "UNIT" => 3,
+            _ => 0,
+        };
+        if operands == 0 || self.lexer.peek() == Next::OpenBrace {
+            self.lexer = start;
+            return Ok(false);
+        }
+        (0..operands).for_each(|_| self.lexer.skip());
+        if self.lexer.eat_word("AS") || self.lexer.eat_word(":") {
+            self.lexer.skip();
+        }
+        Ok(true)
+    }
+
+    fn route(&mut self, offset: u32) {
+        let from = self.route_end();
+        let to = from.is_some() && self.lexer.peek_word().eq_ignore_ascii_case("TO");
+        match from.zip(to.then(|| self.lexer.skip()).and_then(|()| self.route_end())) {
+            Some(ends) => self.scope.routes.push(PendingRoute { ends: ends.into(), offset }),
+            None => self.expected("the form ROUTE node.eventOut TO node.eventIn"),
+        }
+    }
+
+    /// The dot may have space on either side.
+    fn route_end(&mut self) -> Option<End<'a>> {
+        let mut ahead = self.lexer;
+        let first = ahead.word();
+        let (name, field) =
+            first.rsplit_once('.').or_else(|| Some((first, ahead.word().strip_prefix('.')?)))?;
+        let field = if field.is_empty() { ahead.word() } else { field };
+        self.lexer = ahead;
+        Some(End { name, node: self.scope.names.get(name).copied(), field })
+    }
+
+    /// A name that was not defined yet where the ROUTE stands takes its last meaning in the scope.
+    pub(super) fn resolve(
+        &mut self,
+        route: PendingRoute<'a>,
+        names: &HashMap<&str, NodeId>,
+    ) -> Option<Route> {
+        let [from, to] = route.ends.map(|End { name, node, field }| {
+            let node = node.or_else(|| names.get(name).copied());
+            if node.is_none() {
+                self.report(route.offset, || Problem::Undefined(clipped(name)));
+            }
+            Some((node?, field.into()))
+        });
+        Some(Route { from: from?, to: to?, offset: route.offset })
+    }
+
+    fn proto(&mut self, offset: u32, is_external: bool) -> Result<(), Error> {
+        let name = self.lexer.word();
+        let outer = std::mem::take(&mut self.scope);
+        let outer_lists = std::mem::take(&mut self.open_lists);
+        let interface = self.proto_interface(name, !is_external)?.into();
+        let mut urls = None;
+        if is_external {
+            let strings = FieldType::named("MFString").unwrap_or(FieldType::UNKNOWN);
+            urls = Some(self.value(strings)?.unwrap_or_else(|| strings.initial()));
+        } else if self.lexer.eat(Next::OpenBrace) {
+            self.statements(Next::CloseBrace)?;
+        } else {
+            self.expected("\"{\"");
+        }
+        let inner: Scope<'a> = std::mem::replace(&mut self.scope, outer);
+        self.open_lists = outer_lists;
+        let body = self.close(inner);
+
+        // The name takes effect only now, so a PROTO cannot use itself.
+        let index = self.document.protos.len();
+        let definition = urls.map_or(Definition::Here(body), Definition::Elsewhere);
+        self.document.protos.push(Proto { interface, definition, offset });
+        self.protos.entry(name).or_default().push(index);
+        self.scope.protos.push((name, index));
+        Ok(())
+    }
+
+    fn proto_interface(&mut self, name: &str, has_defaults: bool) -> Result<Interface, Error> {
+        let mut interface = Interface::new(name, Kind::Instance);
+        if !self.lexer.eat(Next::OpenBracket) {
+            self.expected("\"[\"");
+            return Ok(interface);
+        }
+        while !self.lexer.eat(Next::CloseBracket) {
+            if let Some(access) = Access::named(self.lexer.peek_word()) {
+                let mut field = self.field_declaration(access);
+                // An EXTERNPROTO has no defaults, but people paste them in.
+                let is_given = !matches!(self.lexer.peek(), Next::CloseBracket)
+                    && Access::named(self.lexer.peek_word()).is_none();
+                if access.has_value() && (has_defaults || is_given) {
+                    field.default = self.value(field.field_type)?.unwrap_or(field.default);
+                }
+                add_field(&mut interface, field)?;
+            } else if matches!(self.lexer.peek(), Next::End | Next::OpenBrace) {
+                self.expected("\"]\"");
+                break;
+            } else {
+                self.skip("a field or an event");
+            }
+        }
+        Ok(interface)
+    }
+
+    /// Reads a declaration up to its name.
+    pub(super) fn field_declaration(&mut self, access: Access) -> Field {
+        self.lexer.skip();
+        let field_type = FieldType::named(self.lexer.word()).unwrap_or(FieldType::UNKNOWN);
+        Field { name: self.lexer.word().into(), access, field_type, default: field_type.initial() }
+    }
+}
+
+/// Returns its index.
+pub fn add_field(interface: &mut Interface, field: Field) -> Result<usize, Error> {
+    if interface.fields.len() >= MOST_FIELDS {
+        return Err(Error::TooLarge { what: "fields in one node", most: MOST_FIELDS as u64 });
+    }
+    interface.fields.push(field);
+    Ok(interface.fields.len() - 1)
+}
