@@ -1,0 +1,92 @@
+//! What is too much.
+
+use crate::{HEADER, clean, load, load_files, tick};
+use flate2::{Compression, write::GzEncoder};
+use std::io::Write;
+use vrml97::{Error, Limits, Problem, Scene, Value};
+
+fn refusal(files: &[(&str, &str)]) -> &'static str {
+    let mut limits = Limits::default();
+    (limits.instances, limits.path_steps) = (100_000, 100_000);
+    match load_files(files, limits) {
+        Err(Error::TooLarge { what, .. }) => what,
+        other => panic!("{:?}", other.map(|scene| scene.sounds().len())),
+    }
+}
+
+fn levels(count: usize, level: impl Fn(usize, usize) -> String) -> String {
+    (1..=count).map(|n| level(n, n - 1)).collect()
+}
+
+#[test]
+fn nesting_is_limited_however_it_is_made() {
+    let nested =
+        |depth: usize| format!("{}Sound {{}}{}", "Group { children ".repeat(depth), "}".repeat(depth));
+    assert_eq!(clean(&nested(999)).sounds().len(), 1);
+    let uses = format!(
+        "Script {{ field MFNode all [ DEF N0 Sound {{}} {} ] }} USE N2000",
+        levels(2000, |n, m| format!("DEF N{n} Group {{ children USE N{m} }} "))
+    );
+    let protos = format!(
+        "PROTO P0 [] {{ Sound {{}} }} {} P2000 {{}}",
+        levels(2000, |n, m| format!("PROTO P{n} [] {{ P{m} {{}} }} "))
+    );
+    for text in [nested(100_000), "PROTO P [] { ".repeat(100_000), uses, protos] {
+        assert_eq!(refusal(&[("w.wrl", &text)]), "levels of nesting");
+    }
+}
+
+#[test]
+fn doubling_is_limited_where_it_costs_something() {
+    let uses = |leaf: &str| {
+        format!(
+            "DEF N0 {leaf} {{}} {}",
+            levels(60, |n, m| format!("DEF N{n} Group {{ children [ USE N{m} USE N{m} ] }} "))
+        )
+    };
+    assert!(refusal(&[("w.wrl", &uses("Sound"))]).contains("paths"));
+    assert_eq!(clean(&uses("Shape")).roots().len(), 61);
+
+    let protos = format!(
+        "PROTO P0 [] {{ Shape {{}} }} {} P60 {{}}",
+        levels(60, |n, m| format!("PROTO P{n} [] {{ Group {{ children [ P{m} {{}} P{m} {{}} ] }} }} "))
+    );
+    assert_eq!(refusal(&[("w.wrl", &protos)]), "instances after expansion");
+    let inlines: Vec<_> =
+        (0..60).map(|n| (n.to_string(), format!("Inline {{ url \"{}\" }} ", n + 1).repeat(2))).collect();
+    assert_eq!(
+        refusal(&inlines.iter().map(|(name, body)| (&name[..], &body[..])).collect::<Vec<_>>()),
+        "instances after expansion"
+    );
+}
+
+#[test]
+fn inflating_stops_at_the_limit_and_a_cut_keeps_the_start() {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+    gzip.write_all(format!("{HEADER}Sound {{}}{}", " ".repeat(1 << 20)).as_bytes()).unwrap();
+    let (bytes, mut limits) = (gzip.finish().unwrap(), Limits::default());
+    let cut = Scene::load(&bytes[..bytes.len() / 2], "w", &mut |_| unreachable!(), limits).unwrap();
+    assert_eq!((cut.sounds().len(), &cut.warnings()[0].problem), (1, &Problem::CutShort));
+    limits.text_bytes = 1000;
+    assert!(matches!(
+        Scene::load(&bytes, "w", &mut |_| unreachable!(), limits),
+        Err(Error::TooLarge { most: 1000, .. })
+    ));
+}
+
+#[test]
+fn warnings_are_capped() {
+    let scene = load(&"USE nobody ".repeat(10_000));
+    assert_eq!((scene.warnings().len(), &scene.warnings()[100].problem), (101, &Problem::TooMany));
+}
+
+#[test]
+fn a_long_ring_of_routes_carries_one_event_all_the_way_round() {
+    let ring =
+        levels(20_000, |n, m| format!("DEF N{n} TimeSensor {{}} ROUTE N{m}.startTime TO N{n}.startTime "));
+    let mut scene = clean(&format!("DEF N0 TimeSensor {{}} {ring} ROUTE N20000.startTime TO N0.startTime"));
+    scene.watch("N0", "startTime").unwrap();
+    scene.send("N0", "startTime", Value::Time(50.0)).unwrap();
+    tick(&mut scene, 1.0);
+    assert_eq!(scene.take_events().len(), 2);
+}
