@@ -8,4 +8,5 @@ pub mod signal;
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/engine.md")]
 #[doc = include_str!("../../docs/gltf.md")]
+#[doc = include_str!("../../docs/vrml97.md")]
 pub struct Manual;

@@ -78,9 +78,12 @@ impl<'a> Lexer<'a> {
     /// Takes one bracket or brace, if it is next.
     #[inline]
     pub fn eat(&mut self, mark: Next) -> bool {
-        let is_next = self.peek() == mark;
-        self.at += usize::from(is_next);
-        is_next
+        // Not `at += usize::from(is_next)`, which rustc 1.95 miscompiles when optimising.
+        if self.peek() != mark {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     /// Takes the next word, which is empty if a mark is next. It may begin with a digit and hold dots, as real
