@@ -12,8 +12,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(10);
-/// Long enough for the last fade to leave the device's buffer.
-const TAIL: Duration = Duration::from_millis(60);
+
 const METER_FLOOR_DB: f32 = -60.0;
 const METER_WIDTH: usize = 10;
 
@@ -55,9 +54,7 @@ pub fn run(arguments: &Play) -> Result<()> {
         sleep(FRAME);
     }
     meter.line.finish_and_clear();
-    drop(session);
-    sleep(TAIL);
-    engine.take_warnings().iter().for_each(warn);
+
     Ok(())
 }
 

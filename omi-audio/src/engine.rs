@@ -14,6 +14,7 @@ use crate::settings::Settings;
 use crate::stage::Stage;
 use crate::warning::{Parameter, Warning};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 /// Starts and steers sounds, and keeps their time.
 ///
@@ -43,6 +44,8 @@ pub struct EngineId(u64);
 impl Engine {
     /// An engine for the default device, at 48 kHz. The device is opened once there is something to hear.
     /// Without one there is a [`Warning::NoDevice`], and time goes on in silence.
+    ///
+    /// Dropping it while the device sounds fades everything out, and waits 50 ms for that.
     pub fn open() -> Self {
         Self::open_with(Settings::default(), SampleRate::default())
     }
@@ -251,6 +254,16 @@ impl Engine {
     pub fn refuse(&mut self, parameter: Parameter) {
         if !self.refused.contains(&parameter) {
             self.refused.push(parameter);
+        }
+    }
+}
+
+/// Closing a device in mid-sound would click, so the sounds get their fade, and time to leave its buffer.
+impl Drop for Engine {
+    fn drop(&mut self) {
+        if self.stage.has_voices_in_use() && matches!(self.output(), Output::Device { .. }) {
+            self.set_enabled(false);
+            std::thread::sleep(Duration::from_millis(50));
         }
     }
 }

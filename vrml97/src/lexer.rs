@@ -100,13 +100,15 @@ impl<'a> Lexer<'a> {
         self.word()
     }
 
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let mut ahead = *self;
-        let is_next = ahead.word() == word;
-        if is_next {
-            *self = ahead;
-        }
-        is_next
+        self.peek();
+        let after = self.rest().strip_prefix(word.as_bytes());
+        let Some(after) = after.filter(|after| after.first().is_none_or(|&byte| ends_word(byte))) else {
+            return false;
+        };
+        self.at = self.text.len() - after.len();
+        true
     }
 
     /// Takes the string that is next. One that is never closed is an error, and ends with its line.

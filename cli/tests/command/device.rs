@@ -27,6 +27,7 @@ fn assert_carries_the_scene(alsa_config: &str, tolerance: f32) {
     let expected: Vec<f32> =
         noise(1, 1000).repeat(20).iter().flat_map(|sample| [0.0, 0.5 * sample]).collect();
     let start = recorded.iter().position(|&sample| sample != 0.0).unwrap() - 1;
+    assert_eq!(recorded.last(), Some(&0.0), "the sound has faded before the device closes");
     assert!(start.is_multiple_of(2), "the sound is on the right");
     assert!(largest_difference(&recorded[start..][..expected.len()], &expected) <= tolerance);
 }

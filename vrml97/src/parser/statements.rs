@@ -30,6 +30,10 @@ impl<'a> Parser<'a> {
     /// Reads a statement that is not a node, if one is next.
     pub(super) fn declaration(&mut self) -> Result<bool, Error> {
         let (offset, start) = (self.offset(), self.lexer);
+        // Most words are fields, which begin with a small letter.
+        if !self.lexer.rest().first().is_some_and(u8::is_ascii_uppercase) {
+            return Ok(false);
+        }
         // X3D's statements say nothing that sound needs; each has this many operands.
         let operands = match self.lexer.word() {
             "ROUTE" => {
