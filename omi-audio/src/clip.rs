@@ -1,6 +1,8 @@
 //! Decoded sound, ready to be shared between any number of voices.
 
+mod aiff;
 mod au;
+mod chunks;
 mod codec;
 mod convert;
 mod decode;

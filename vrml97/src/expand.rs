@@ -6,11 +6,11 @@ mod external;
 use crate::error::Error;
 use crate::files::{File, Files};
 use crate::graph::{Graph, Node, Place};
-use crate::interface::Kind;
+use crate::interface::{Field, Kind};
 use crate::limits::{Limits, with_stack};
 use crate::syntax::{self, Body, Definition};
 use crate::value::{NodeId, Value};
-use crate::warning::Problem;
+use crate::warning::{Problem, clipped};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -118,7 +118,7 @@ impl Expander<'_, '_, '_> {
         self.spend((interface.fields.len() + written.values.len()) / 8)?;
 
         let id = NodeId(self.graph.nodes.len() as u32);
-        let default = |field: &crate::interface::Field| {
+        let default = |field: &Field| {
             // Nodes in a PROTO's defaults are still syntax, and are made with its body.
             if field.default.nodes().is_empty() { field.default.clone() } else { field.field_type.initial() }
         };
@@ -181,6 +181,10 @@ impl Expander<'_, '_, '_> {
             if let Some(index) = index {
                 node.values[index] = value;
                 given.extend(written.proto.map(|_| index));
+            } else {
+                let reason =
+                    || format!("the PROTO has no {} {:?}", declared.field_type.name, clipped(&declared.name));
+                self.files.warn(scope.file.id, written.offset, || Problem::BadConnection(reason()));
             }
         }
         for link in &written.links {

@@ -6,7 +6,9 @@ use crate::parser::{self, MOST_WARNINGS};
 use crate::source::{self, Lines};
 use crate::syntax::Document;
 use crate::warning::{Problem, Warning, clipped};
+use rustc_hash::FxBuildHasher;
 use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -36,15 +38,17 @@ pub struct Files<'a, 'f> {
     fetch: &'a mut Fetch<'f>,
     limits: Limits,
     text_bytes: u64,
-    by_reference: HashMap<String, Result<Rc<File>, Problem>>,
+    by_reference: HashMap<String, Result<Rc<File>, String>>,
+    /// By a reference in lower case and a hash of the bytes: one file, however its name is spelled.
+    by_content: HashMap<(String, u64), Rc<File>>,
     /// For each file, the offsets that have been warned of. A PROTO used often is still one fault.
     warned: Vec<HashSet<u32>>,
 }
 
 impl<'a, 'f> Files<'a, 'f> {
     pub fn new(fetch: &'a mut Fetch<'f>, limits: Limits) -> Self {
-        let (origins, warnings, by_reference, warned) = Default::default();
-        Self { origins, warnings, fetch, limits, text_bytes: 0, by_reference, warned }
+        let (origins, warnings, by_reference, by_content, warned) = Default::default();
+        Self { origins, warnings, fetch, limits, text_bytes: 0, by_reference, by_content, warned }
     }
 
     pub fn add_first(&mut self, bytes: &[u8], name: &str) -> Result<Rc<File>, Error> {
@@ -53,8 +57,8 @@ impl<'a, 'f> Files<'a, 'f> {
         Ok(file)
     }
 
-    /// The outer error ends the load; the inner costs only this file.
-    pub fn get(&mut self, reference: &str) -> Result<Result<Rc<File>, Problem>, Error> {
+    /// The outer error ends the load; the inner costs only this file, and is the rest of a sentence.
+    pub fn get(&mut self, reference: &str) -> Result<Result<Rc<File>, String>, Error> {
         if let Some(known) = self.by_reference.get(reference) {
             return Ok(known.clone());
         }
@@ -63,14 +67,18 @@ impl<'a, 'f> Files<'a, 'f> {
         let file = match (self.fetch)(reference).map(|bytes| self.parse(&bytes, reference, folder.into())) {
             Ok(Ok(file)) => Ok(file),
             Ok(Err(error @ Error::TooLarge { .. })) => return Err(error),
-            Ok(Err(error)) => Err(Problem::unreadable(reference, &error)),
-            Err(reason) => Err(Problem::Unavailable { reference: clipped(reference), reason }),
+            Ok(Err(error)) => Err(format!("cannot be read: {error}")),
+            Err(reason) => Err(reason),
         };
         self.by_reference.insert(reference.into(), file.clone());
         Ok(file)
     }
 
     fn parse(&mut self, bytes: &[u8], name: &str, folder: String) -> Result<Rc<File>, Error> {
+        let key = (name.to_lowercase(), FxBuildHasher.hash_one(bytes));
+        if let Some(known) = self.by_content.get(&key) {
+            return Ok(Rc::clone(known));
+        }
         // Offsets are 32 bits, and a byte that is not UTF-8 becomes three.
         let most = self.limits.text_bytes.min(u64::from(u32::MAX) / 3);
         let (bytes, is_cut_short) = source::inflate(bytes, most - self.text_bytes)?;
@@ -89,7 +97,7 @@ impl<'a, 'f> Files<'a, 'f> {
         for (offset, problem) in cut.into_iter().chain(std::mem::take(&mut document.problems)) {
             self.warn(id, offset, || problem);
         }
-        Ok(Rc::new(File { id, document }))
+        Ok(Rc::clone(self.by_content.entry(key).or_insert(Rc::new(File { id, document }))))
     }
 
     pub fn warn(&mut self, file: u32, offset: u32, problem: impl FnOnce() -> Problem) {
@@ -104,13 +112,23 @@ impl<'a, 'f> Files<'a, 'f> {
 
 /// The references to try for a list of URLs, in order.
 ///
-/// In a PROTO the standard's base is the file that instantiates it (4.5.3). Many browsers took the file that
-/// defines it, and worlds were written for them, so that is tried next.
-pub fn references(origins: &[Origin], urls: &[Arc<str>], instantiating: u32, defining: u32) -> Vec<String> {
-    let mut folders = [instantiating, defining].map(|file| origins[file as usize].folder.as_str()).to_vec();
-    folders.dedup();
+/// `bases` are files, best first.
+pub fn references(
+    origins: &[Origin],
+    urls: &[Arc<str>],
+    bases: impl IntoIterator<Item = u32>,
+) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let folders = bases
+        .into_iter()
+        .map(|file| origins[file as usize].folder.as_str())
+        .filter(|&folder| seen.insert(folder));
     let urls = || urls.iter().map(|url| url.trim()).filter(|url| !url.is_empty());
-    folders.into_iter().flat_map(|folder| urls().map(move |url| join(folder, url))).collect()
+    let mut listed = HashSet::new();
+    folders
+        .flat_map(|folder| urls().map(move |url| join(folder, url)))
+        .filter(|reference| listed.insert(reference.clone()))
+        .collect()
 }
 
 fn has_scheme(url: &str) -> bool {
@@ -119,6 +137,8 @@ fn has_scheme(url: &str) -> bool {
 
 /// Takes out `.` and what `..` undoes, so that one file has one reference.
 fn join(folder: &str, url: &str) -> String {
+    // Old tools wrote `file:name` for a relative path.
+    let url = url.strip_prefix("file:").filter(|path| !path.starts_with(['/', '\\'])).unwrap_or(url);
     if has_scheme(url) || url.starts_with("//") {
         return url.into();
     }

@@ -149,6 +149,13 @@ impl Graph {
         id
     }
 
+    /// The files against which to try a node's URLs. In a PROTO the standard's base is the file that instantiates
+    /// it (4.5.3). Many browsers took the file in which the URL is written, and worlds were made for them.
+    pub fn bases(&self, id: NodeId) -> Vec<u32> {
+        let outwards = std::iter::successors(Some(id), |&id| self[id].instance);
+        [self[id].place.base].into_iter().chain(outwards.map(|id| self[id].place.file)).collect()
+    }
+
     /// Its own name or, in a PROTO, that of the nearest instance that has one, or else of the PROTO.
     pub fn label(&self, id: NodeId) -> Option<&Arc<str>> {
         let mut outwards = std::iter::successors(Some(id), |&id| self[id].instance);

@@ -1,5 +1,6 @@
 //! Cutting text into words, numbers, strings and brackets (ISO/IEC 14772-1, 4.3.1 and annex A).
 
+use crate::quotes;
 use std::sync::Arc;
 
 /// What comes next.
@@ -93,6 +94,8 @@ impl<'a> Lexer<'a> {
         self.peek();
         let start = self.at;
         self.at += self.rest().iter().position(|&byte| ends_word(byte)).unwrap_or(self.rest().len());
+        // An escaped quote is left over from a broken string, and opens no new one.
+        self.at += usize::from(self.rest().starts_with(b"\"") && self.text[start..self.at].ends_with('\\'));
         &self.text[start..self.at]
     }
 
@@ -111,26 +114,15 @@ impl<'a> Lexer<'a> {
         true
     }
 
-    /// Takes the string that is next. One that is never closed is an error, and ends with its line.
+    /// Takes the string that is next. Where a quote is missing or was not escaped, the result is an error with
+    /// the likeliest string; taken at its word, such a string would turn the rest of the file inside out.
     pub fn string(&mut self) -> Result<Arc<str>, Arc<str>> {
         self.at += 1;
-        let (mut string, mut rest) = (String::new(), &self.text[self.at..]);
-        while let Some(mark) = memchr::memchr2(b'"', b'\\', rest.as_bytes()) {
-            string.push_str(&rest[..mark]);
-            let (found, after) = rest[mark..].split_at(1);
-            if found == "\"" {
-                self.at = self.text.len() - after.len();
-                return Ok(string.into());
-            }
-            // Only these two are escapes. Any other backslash is a Windows path's, and stays.
-            let (kept, after) =
-                if after.starts_with(['"', '\\']) { after.split_at(1) } else { (found, after) };
-            string.push_str(kept);
-            rest = after;
-        }
-        let start = self.at;
-        self.at += self.line_length();
-        Err(self.text[start..self.at].into())
+        let rest = &self.text[self.at..];
+        let extent = quotes::extent(rest);
+        self.at += extent.length + usize::from(rest[extent.length..].starts_with('"'));
+        let string = quotes::unescape(&rest[..extent.length]);
+        if extent.is_guessed { Err(string) } else { Ok(string) }
     }
 
     /// Moves past whatever is next.

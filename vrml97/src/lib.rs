@@ -31,6 +31,7 @@ mod lexer;
 mod limits;
 mod literal;
 mod parser;
+mod quotes;
 mod scene;
 mod source;
 mod standard;

@@ -81,17 +81,29 @@ fn run<T: Default>(
     // A local copy can stay in registers.
     let (mut ahead, mut is_clean) = (*lexer, true);
     while ahead.peek() == Next::Number {
-        if let Some((number, length)) = read(ahead.rest()) {
-            numbers.push(number);
-            ahead.at += length;
-        } else {
-            numbers.push(T::default());
-            ahead.skip();
-            is_clean = false;
+        match read(ahead.rest()) {
+            Some((_, length)) if is_microsoft_nan(&ahead.rest()[length..]) => ahead.at += length + 1,
+            Some((number, length)) => {
+                numbers.push(number);
+                ahead.at += length;
+                continue;
+            }
+            None => {}
         }
+        numbers.push(T::default());
+        ahead.skip();
+        is_clean = false;
     }
     *lexer = ahead;
     is_clean
+}
+
+/// Microsoft's C library prints NaN and infinity as `-1.#IND` and the like, whose `#` begins no comment.
+#[inline]
+fn is_microsoft_nan(after_digits: &[u8]) -> bool {
+    after_digits
+        .strip_prefix(b"#")
+        .is_some_and(|name| [&b"IN"[..], b"QNA", b"SNA", b"IO"].iter().any(|start| name.starts_with(start)))
 }
 
 #[inline]

@@ -21,6 +21,9 @@ use std::collections::{HashMap, HashSet};
 /// After this many warnings about a file, one more says that the rest are left out.
 pub const MOST_WARNINGS: usize = 100;
 
+/// How many PROTOs of a file may be read a second time, which keeps the time linear.
+const MOST_REREADS: u32 = 8;
+
 pub fn parse(text: &str, limits: &Limits) -> Result<Document, Error> {
     let mut parser = Parser {
         text,
@@ -34,8 +37,9 @@ pub fn parse(text: &str, limits: &Limits) -> Result<Document, Error> {
         depth: 0,
         open_lists: 0,
         quiet_until: None,
+        rereads_left: MOST_REREADS,
     };
-    parser.statements(Next::End)?;
+    parser.statements(Until::EndOfFile)?;
     let scope = std::mem::take(&mut parser.scope);
     parser.document.outer_protos = scope.protos.iter().map(|&(_, index)| index).collect();
     parser.document.body = parser.close(scope);
@@ -57,6 +61,16 @@ struct Parser<'a> {
     open_lists: usize,
     /// Where the last thing that was skipped ended. A run of them is one fault.
     quiet_until: Option<usize>,
+    rereads_left: u32,
+}
+
+/// Where a run of statements ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    EndOfFile,
+    Brace,
+    /// For a PROTO body that has lost its brace: after its first node, at one that is indented no further than this.
+    Outdent(usize),
 }
 
 /// A file's own names, or those of one PROTO.
@@ -69,16 +83,18 @@ struct Scope<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads the statements of a file or a PROTO body, up to and including `closer`.
-    fn statements(&mut self, closer: Next) -> Result<(), Error> {
+    /// Reads the statements of a file or a PROTO body, and returns whether they ended as they should.
+    fn statements(&mut self, until: Until) -> Result<bool, Error> {
         loop {
-            match self.lexer.peek() {
-                Next::End if closer == Next::End => return Ok(()),
-                Next::End => {
-                    self.expected("\"}\"");
-                    return Ok(());
+            let next = self.lexer.peek();
+            let is_past_body = matches!(until, Until::Outdent(indent) if !self.scope.nodes.is_empty() && self.lexer.peek_word() != "ROUTE" && self.indent() <= indent);
+            match next {
+                Next::End if until == Until::EndOfFile => return Ok(true),
+                _ if until != Until::EndOfFile && self.lexer.eat(Next::CloseBrace) => return Ok(true),
+                _ if next == Next::End || is_past_body => {
+                    self.expected("\"}\" to close the PROTO");
+                    return Ok(false);
                 }
-                _ if self.lexer.eat(closer) => return Ok(()),
                 _ if self.declaration()? => {}
                 _ if self.is_at_node() => {
                     let node = self.node()?;
@@ -87,6 +103,11 @@ impl<'a> Parser<'a> {
                 _ => self.skip("a node"),
             }
         }
+    }
+
+    /// The blanks just before the next thing.
+    fn indent(&self) -> usize {
+        self.text[..self.lexer.at].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }
 
     fn close(&mut self, scope: Scope<'a>) -> Body {

@@ -57,17 +57,14 @@ impl Scene {
         let (mut hierarchy, cycles) = Hierarchy::new(&graph, &limits)?;
         hierarchy.refresh(&graph, &Viewer::default());
 
-        let unheard = graph.ids().filter(|&id| graph[id].kind == Kind::Sound && !hierarchy.contains(id));
-        let why = |id: NodeId| {
-            if graph[id].place.is_after_first {
-                Problem::SoundAfterFirstNode
-            } else {
-                Problem::SoundOutsideScene
-            }
-        };
-        for (id, problem) in
-            cycles.into_iter().map(|id| (id, Problem::Cycle)).chain(unheard.map(|id| (id, why(id))))
-        {
+        let misplaced =
+            graph.ids().filter(|&id| !hierarchy.contains(id)).filter_map(|id| match graph[id].kind {
+                Kind::Sound if graph[id].place.is_after_first => Some((id, Problem::SoundAfterFirstNode)),
+                Kind::Sound => Some((id, Problem::SoundOutsideScene)),
+                Kind::ProximitySensor | Kind::VisibilitySensor => Some((id, Problem::SensorOutsideScene)),
+                _ => None,
+            });
+        for (id, problem) in cycles.into_iter().map(|id| (id, Problem::Cycle)).chain(misplaced) {
             files.warn(graph[id].place.file, graph[id].place.offset, || problem);
         }
 
@@ -146,12 +143,7 @@ impl Scene {
     /// The references to try, in order, for a node's `url`. They are spelled as for [`Fetch`].
     pub fn references(&self, id: NodeId) -> Vec<String> {
         let node = &self.graph[id];
-        files::references(
-            &self.origins,
-            node.value("url").map_or(&[], Value::strings),
-            node.place.base,
-            node.place.file,
-        )
+        files::references(&self.origins, node.value("url").map_or(&[], Value::strings), self.graph.bases(id))
     }
 
     /// Each place where a Sound stands, over every branch of every Switch and LOD. The list's order and length

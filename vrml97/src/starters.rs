@@ -16,11 +16,14 @@ pub enum Starter {
     /// A TimeSensor or another clip that runs by itself; holds its name.
     Timer(Arc<str>),
     /// A sensor, a Viewpoint or a Collision.
+    #[non_exhaustive]
     Sensor {
         /// Such as `TouchSensor`.
         type_name: Arc<str>,
         /// The name by which it is [triggered](crate::Scene::trigger).
         name: Arc<str>,
+        /// One that is not enabled ignores a trigger too.
+        is_enabled: bool,
     },
     /// A Script, which is not run; holds its name.
     Script(Arc<str>),
@@ -31,7 +34,8 @@ impl fmt::Display for Starter {
         match self {
             Self::Itself => f.write_str("itself"),
             Self::Timer(name) => write!(f, "timer {name:?}"),
-            Self::Sensor { type_name, name } => write!(f, "{type_name} {name:?}"),
+            Self::Sensor { type_name, name, is_enabled: true } => write!(f, "{type_name} {name:?}"),
+            Self::Sensor { type_name, name, .. } => write!(f, "{type_name} {name:?} (disabled)"),
             Self::Script(name) => write!(f, "Script {name:?} (not run)"),
         }
     }
@@ -52,7 +56,7 @@ impl Causes {
         }
         for script in graph.ids().filter(|&id| graph[id].kind == Kind::Script) {
             for &held in graph[script].values.iter().flat_map(|value| value.nodes()) {
-                let source = graph[held].nodes("source").iter().copied();
+                let source = graph[graph.concrete(held)].nodes("source").iter().copied();
                 for node in source.chain([held]) {
                     causes.holders.entry(graph.concrete(node)).or_default().push(script);
                 }
@@ -103,6 +107,7 @@ impl Causes {
                     _ => starters.push(Starter::Sensor {
                         type_name: Arc::clone(&node.interface.name),
                         name: name(from.node),
+                        is_enabled: node.value("enabled").is_none() || node.is("enabled"),
                     }),
                 }
             }

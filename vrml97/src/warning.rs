@@ -1,6 +1,5 @@
 //! What a scene reports in place of failing.
 
-use crate::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
@@ -59,17 +58,12 @@ pub enum Problem {
     /// A USE or ROUTE of a name, which this holds, that no DEF gives.
     #[error("no node is named {0:?}; ignored")]
     Undefined(String),
-    /// A ROUTE or IS that cannot be made; holds the reason.
+    /// A ROUTE, an IS or an EXTERNPROTO's field that cannot be made; holds the reason.
     #[error("{0}; not connected")]
     BadConnection(String),
-    /// An Inline or EXTERNPROTO whose file could not be had.
-    #[error("{reference:?} {reason}")]
-    Unavailable {
-        /// The first of its URLs.
-        reference: String,
-        /// Why, as the rest of a sentence.
-        reason: String,
-    },
+    /// An Inline or EXTERNPROTO whose file could not be had: each URL, and why not, as the rest of a sentence.
+    #[error("{}", failures(.0))]
+    Unavailable(Vec<(String, String)>),
     /// An Inline, PROTO or USE that would contain itself.
     #[error("this would contain itself; left out")]
     Cycle,
@@ -82,15 +76,20 @@ pub enum Problem {
     /// A Sound that only a Script's field, a collision proxy or an unused PROTO field holds.
     #[error("this Sound is not a child of any node in the scene, so it is not heard; left out")]
     SoundOutsideScene,
+    /// A ProximitySensor or VisibilitySensor after the first node of a PROTO body, or otherwise in no group.
+    #[error("this sensor is not a child of any node in the scene, so only a trigger fires it")]
+    SensorOutsideScene,
     /// The file has too many warnings to list.
     #[error("further warnings about this file are not listed")]
     TooMany,
 }
 
-impl Problem {
-    pub(crate) fn unreadable(reference: &str, error: &Error) -> Self {
-        Self::Unavailable { reference: clipped(reference), reason: format!("cannot be read: {error}") }
-    }
+fn failures(failures: &[(String, String)]) -> String {
+    failures
+        .iter()
+        .map(|(reference, reason)| format!("{reference:?} {reason}"))
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// Enough of a file's word to recognise it by.

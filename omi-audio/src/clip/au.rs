@@ -1,7 +1,7 @@
 //! Sun's AU format: six big-endian words, and then samples of kinds that WAV has too.
 
 use super::error::ClipError;
-use super::wav::{self, Encoding};
+use super::wav::{self, Encoding, Samples};
 
 const HEADER: usize = 24;
 
@@ -15,21 +15,20 @@ pub fn to_wav(bytes: &mut Vec<u8>) -> Result<(), ClipError> {
     let [start, size, encoding, hz, channels] = words.map(|word| u32::from_be_bytes(*word));
     let (encoding, width) = match encoding {
         1 => (Encoding::MuLaw, 1),
-        2..=5 => (Encoding::Integer, encoding as usize - 1),
+        2..=5 => (Encoding::Integer, encoding as u16 - 1),
         6 => (Encoding::Float, 4),
         7 => (Encoding::Float, 8),
         27 => (Encoding::ALaw, 1),
         other => return Err(ClipError::Unsupported(format!("AU encoding {other}"))),
     };
-    bytes.drain(..(start as usize).max(HEADER).min(bytes.len()));
+    let start = (start as usize).max(HEADER).min(bytes.len());
     // An unknown size is all ones, or from some writers zero.
-    bytes.truncate(if size == 0 { usize::MAX } else { size as usize });
-    bytes.chunks_exact_mut(width).for_each(<[u8]>::reverse);
-    if (encoding, width) == (Encoding::Integer, 1) {
-        // Eight bits are signed here, and unsigned in WAV.
-        bytes.iter_mut().for_each(|sample| *sample ^= 0x80);
-    }
-    let format = wav::plain_format(encoding, channels.try_into().unwrap_or(0), hz, width as u16);
-    wav::wrap(bytes, &format, 0..bytes.len());
+    let end = if size == 0 { bytes.len() } else { start.saturating_add(size as usize).min(bytes.len()) };
+    wav::wrap_signed(
+        bytes,
+        Samples { encoding, width, channels: channels.try_into().unwrap_or(0), hz },
+        true,
+        start..end,
+    );
     Ok(())
 }

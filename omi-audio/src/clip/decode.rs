@@ -2,7 +2,7 @@
 
 use super::codec::{Block, Codec, clip_error};
 use super::error::{ClipError, ClipFlaw};
-use super::{au, pcm, sniff, wav};
+use super::{aiff, au, pcm, sniff, wav};
 use std::io::Cursor;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3};
 use symphonia::core::errors::Error;
@@ -25,7 +25,7 @@ pub fn decode(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> 
         return Err(ClipError::Unsupported(format.into()));
     }
     au::to_wav(&mut bytes)?;
-    let is_cut_short = wav::mend(&mut bytes);
+    let is_cut_short = aiff::to_wav(&mut bytes)? | wav::mend(&mut bytes);
     // The bytes are a stranger's, and a decoder's bug should cost this one clip.
     std::panic::catch_unwind(|| decode_packets(bytes, is_cut_short, max_bytes))
         .unwrap_or_else(|_| Err(ClipError::Damaged("the decoder failed".into())))

@@ -3,7 +3,7 @@
 
 /// The name of the format, if it is one of those.
 pub fn unplayable_format(bytes: &[u8]) -> Option<&'static str> {
-    const MARKS: [(usize, &[u8], &str); 13] = [
+    const MARKS: [(usize, &[u8], &str); 14] = [
         (0, b"MThd", "MIDI"),
         (8, b"RMID", "MIDI"),
         (0, b"\0\0\x01\xba", "an MPEG movie"),
@@ -15,6 +15,7 @@ pub fn unplayable_format(bytes: &[u8]) -> Option<&'static str> {
         (0, b".RMF", "RealMedia"),
         (0, b".ra\xfd", "RealAudio"),
         (0, b"\x30\x26\xb2\x75", "Windows Media"),
+        (0, b"\x1f\x8b", "gzip"),
         (0, b"RF64", "RF64, the 64-bit WAV"),
         (0, b"RIFX", "RIFX, the big-endian WAV"),
     ];

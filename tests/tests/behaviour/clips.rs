@@ -84,6 +84,17 @@ fn the_formats_of_old_worlds_decode() {
 }
 
 #[test]
+fn an_aiff_with_wrong_sizes_keeps_its_samples() {
+    let whole = bytes("old.aiff");
+    for size in [0, 100, whole.len() as u32] {
+        let clip = Clip::decode([&whole[..4], &size.to_be_bytes(), &whole[8..]].concat()).unwrap();
+        assert_eq!((clip.frames(), clip.flaws()), (1113, &[][..]));
+    }
+    let cut = Clip::decode(&whole[..whole.len() - 226]).unwrap();
+    assert_eq!((cut.frames(), cut.flaws()), (1000, &[ClipFlaw::EndsEarly][..]));
+}
+
+#[test]
 fn a_wav_with_missing_padding_or_a_wrong_block_size_is_whole() {
     let whole = bytes("old-8.wav");
     let unpadded_data = [&whole[..44 + 1113], b"LIST\x04\0\0\0INFO"].concat();

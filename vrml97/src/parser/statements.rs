@@ -1,11 +1,11 @@
 //! PROTO, EXTERNPROTO and ROUTE, and the statements that X3D adds.
 
-use super::{Parser, Scope};
+use super::{Parser, Scope, Until};
 use crate::error::Error;
 use crate::interface::{Access, Field, Interface, Kind};
 use crate::lexer::Next;
 use crate::limits::MOST_FIELDS;
-use crate::syntax::{Definition, Proto, Route};
+use crate::syntax::{Definition, Document, Proto, Route};
 use crate::value::{FieldType, NodeId};
 use crate::warning::{Problem, clipped};
 use std::collections::HashMap;
@@ -40,8 +40,11 @@ impl<'a> Parser<'a> {
                 self.route(offset);
                 return Ok(true);
             }
-            "PROTO" => return self.nested(|parser| parser.proto(offset, false)).map(|()| true),
-            "EXTERNPROTO" => return self.nested(|parser| parser.proto(offset, true)).map(|()| true),
+            "PROTO" | "EXTERNPROTO" => {
+                self.lexer = start;
+                return self.nested(Self::proto).map(|()| true);
+            }
+
             "PROFILE" | "EXPORT" | "IMPORT" | "COMPONENT" => 1,
             "META" => 2,
             "UNIT" => 3,
@@ -94,17 +97,39 @@ impl<'a> Parser<'a> {
         Some(Route { from: from?, to: to?, offset: route.offset })
     }
 
-    fn proto(&mut self, offset: u32, is_external: bool) -> Result<(), Error> {
-        let name = self.lexer.word();
+    /// A PROTO that lacks its last brace would swallow the rest of the file. It is read again, by its indentation.
+    fn proto(&mut self) -> Result<(), Error> {
+        let (start, until) = (self.lexer, Until::Outdent(self.indent()));
+        let Document { nodes, protos, problems, .. } = &self.document;
+        let lengths = (nodes.len(), protos.len(), problems.len());
+        if self.proto_until(Until::Brace)? || self.rereads_left == 0 {
+            return Ok(());
+        }
+        self.rereads_left -= 1;
+        if let Some((name, _)) = self.scope.protos.pop() {
+            self.protos.entry(name).or_default().pop();
+        }
+        self.document.nodes.truncate(lengths.0);
+        self.document.protos.truncate(lengths.1);
+        self.document.problems.truncate(lengths.2);
+        self.unknown.clear();
+        (self.lexer, self.quiet_until) = (start, None);
+        self.proto_until(until).map(|_| ())
+    }
+
+    /// Returns whether it was closed.
+    fn proto_until(&mut self, until: Until) -> Result<bool, Error> {
+        let (offset, is_external, name) =
+            (self.offset(), self.lexer.word() == "EXTERNPROTO", self.lexer.word());
         let outer = std::mem::take(&mut self.scope);
         let outer_lists = std::mem::take(&mut self.open_lists);
         let interface = self.proto_interface(name, !is_external)?.into();
-        let mut urls = None;
+        let (mut urls, mut is_closed) = (None, true);
         if is_external {
             let strings = FieldType::named("MFString").unwrap_or(FieldType::UNKNOWN);
             urls = Some(self.value(strings)?.unwrap_or_else(|| strings.initial()));
         } else if self.lexer.eat(Next::OpenBrace) {
-            self.statements(Next::CloseBrace)?;
+            is_closed = self.statements(until)?;
         } else {
             self.expected("\"{\"");
         }
@@ -118,7 +143,7 @@ impl<'a> Parser<'a> {
         self.document.protos.push(Proto { interface, definition, offset });
         self.protos.entry(name).or_default().push(index);
         self.scope.protos.push((name, index));
-        Ok(())
+        Ok(is_closed)
     }
 
     fn proto_interface(&mut self, name: &str, has_defaults: bool) -> Result<Interface, Error> {

@@ -7,7 +7,7 @@ use super::Scene;
 use crate::graph::Port;
 use crate::interface::{Access, Kind};
 use crate::interpolate::interpolate;
-use crate::value::{NodeId, Value};
+use crate::value::{FieldType, NodeId, Value};
 use std::collections::VecDeque;
 
 #[derive(Debug)]
@@ -81,7 +81,7 @@ impl Scene {
         let node = &self.graph[port.node];
         let field = &node.interface.fields[port.field as usize];
         // Only a route from a field of unknown type can bring the wrong kind of value.
-        if !value.is_like(&self.graph[port]) && field.field_type != crate::value::FieldType::UNKNOWN {
+        if !value.is_like(&self.graph[port]) && field.field_type != FieldType::UNKNOWN {
             return;
         }
         match (node.kind, &*field.name, &value) {

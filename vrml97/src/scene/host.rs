@@ -62,7 +62,7 @@ impl Scene {
     /// | Node | What happens |
     /// |---|---|
     /// | TouchSensor, a drag sensor | It is pointed at, pressed and released, if it is enabled. |
-    /// | ProximitySensor, VisibilitySensor | The viewer enters, if it is enabled. |
+    /// | ProximitySensor, VisibilitySensor | If it is enabled, the viewer enters, and leaves if only that is routed. |
     /// | Viewpoint | It is bound. |
     /// | Collision | The viewer collides. |
     /// | TimeSensor, AudioClip, Sound | It starts, unless it is active. |
@@ -197,7 +197,18 @@ impl Scene {
                 }
             }
             _ if !node.is("enabled") => {}
-            Kind::ProximitySensor | Kind::VisibilitySensor => self.announce_crossing(id, true),
+            Kind::ProximitySensor | Kind::VisibilitySensor => {
+                let is_routed = |field| {
+                    self.graph.port(id, field).is_some_and(|port| !self.graph.routes_from(port).is_empty())
+                };
+                let only_leaving_matters =
+                    is_routed("exitTime") && !is_routed("enterTime") && !is_routed("isActive");
+                self.announce_crossing(id, true);
+                if only_leaving_matters {
+                    self.settle();
+                    self.announce_crossing(id, false);
+                }
+            }
             _ => {
                 for (field, is_on) in
                     [("isOver", true), ("isActive", true), ("isActive", false), ("isOver", false)]

@@ -82,6 +82,14 @@ fn a_touch_is_a_press_and_a_release_unless_the_sensor_is_disabled() {
 }
 
 #[test]
+fn a_trigger_also_leaves_a_sensor_that_acts_only_on_leaving() {
+    let mut scene = clean("DEF P ProximitySensor {} DEF T TimeSensor {} ROUTE P.exitTime TO T.startTime");
+    scene.trigger("P").unwrap();
+    tick(&mut scene, 7.0);
+    assert!(is(&scene, "T", "isActive"));
+}
+
+#[test]
 fn proximity_is_the_union_of_a_sensors_shown_boxes() {
     let mut scene = clean(
         "Transform { translation 10 0 0 scale 2 2 2 rotation 0 1 0 1.5707963 children DEF P ProximitySensor { size 1 1 4 } }
@@ -97,7 +105,7 @@ fn proximity_is_the_union_of_a_sensors_shown_boxes() {
     assert_abs_diff_eq!(floats(&scene, "P", "position_changed")[..], [0.0, 0.0, 1.0], epsilon = 1e-5);
     assert_abs_diff_eq!(
         floats(&scene, "P", "orientation_changed")[..],
-        [0.0, -1.0, 0.0, 1.570_796],
+        [0.0, -1.0, 0.0, std::f32::consts::FRAC_PI_2],
         epsilon = 1e-3
     );
 }
@@ -154,6 +162,11 @@ fn what_starts_a_clip_is_traced_through_timers_and_instances() {
         ),
         ("", "DEF T TimeSensor { loop TRUE } ROUTE T.cycleTime TO C.startTime", "timer \"T\""),
         ("", "DEF X TouchSensor {} ROUTE X.touchTime TO C.stopTime", ""),
+        (
+            "",
+            "DEF X TouchSensor { enabled FALSE } ROUTE X.touchTime TO C.startTime",
+            "TouchSensor \"X\" (disabled)",
+        ),
         ("", "DEF S Script { eventOut SFTime go } ROUTE S.go TO C.startTime", "Script \"S\" (not run)"),
         ("", "DEF S Script { field SFNode clip USE C }", "Script \"S\" (not run)"),
         (

@@ -56,6 +56,29 @@ fn what_cannot_be_loaded_is_named_once_and_keeps_its_children() {
 }
 
 #[test]
+fn a_url_is_also_tried_from_each_enclosing_protos_file() {
+    let scene = load(&[
+        ("w.wrl", r#"EXTERNPROTO A [] "file:a/a.wrl" A {}"#),
+        ("a/a.wrl", r#"EXTERNPROTO B [ field MFString u ] "../b/b.wrl" PROTO A [] { B { u "x.wav" } }"#),
+        ("b/b.wrl", "PROTO B [ field MFString u [] ] { Sound { source AudioClip { url IS u } } }"),
+    ]);
+    assert_eq!(clip_references(&scene), [["x.wav", "b/x.wav", "a/x.wav"]]);
+}
+
+#[test]
+fn every_failed_url_and_a_mismatched_field_are_explained() {
+    let scene = load(&[
+        ("w.wrl", r#"Inline { url ["a" "../b"] } EXTERNPROTO P [ field SFBool x ] "p.wrl" P { x TRUE }"#),
+        ("p.wrl", "PROTO P [ field SFFloat x 0 ] { Group {} }"),
+    ]);
+    let expected = [
+        r#"w.wrl:2:1: "a" was not found; "../b" was not found"#,
+        r#"w.wrl:2:70: the PROTO has no SFBool "x"; not connected"#,
+    ];
+    assert_eq!(warnings(&scene), expected);
+}
+
+#[test]
 fn cycles_are_cut_with_a_warning() {
     for files in [
         &[("w.wrl", r#"Sound {} Inline { url "a/b.wrl" }"#), ("a/b.wrl", r#"Inline { url "../w.wrl" }"#)][..],
@@ -64,6 +87,7 @@ fn cycles_are_cut_with_a_warning() {
             r#"EXTERNPROTO E [] "w.wrl#P" PROTO P [] { Group { children [ Sound {} E {} ] } } P {}"#,
         )],
         &[("w.wrl", "DEF G Group { children [ Sound {} USE G ] }")],
+        &["w.wrl", "W.WRL"].map(|name| (name, r#"Sound {} Inline { url "W.WRL" }"#)),
     ] {
         let scene = load(files);
         assert!(matches!(scene.warnings(), [only] if only.problem == Problem::Cycle), "{files:?}");

@@ -64,11 +64,18 @@ fn a_source_may_be_an_instance() {
 #[test]
 fn a_sound_outside_the_hierarchy_is_left_out_with_one_warning() {
     let scene = load(
-        "PROTO P [] { Group { children DEF Kept Sound {} } USE Kept\nSound {} } P {} P {}\nCollision { proxy Sound {} }",
+        "PROTO P [] { Group { children DEF Kept Sound {} } USE Kept\nSound {} } P {} P {}\nCollision { proxy Sound {} }\nPROTO Q [] { Group {} ProximitySensor {} } Q {}",
     );
     let found: Vec<_> =
         scene.warnings().iter().map(|warning| (warning.location.line, warning.problem.clone())).collect();
-    assert_eq!(found, [(3, Problem::SoundAfterFirstNode), (4, Problem::SoundOutsideScene)]);
+    assert_eq!(
+        found,
+        [
+            (3, Problem::SoundAfterFirstNode),
+            (4, Problem::SoundOutsideScene),
+            (5, Problem::SensorOutsideScene)
+        ]
+    );
     assert_eq!(scene.sounds().len(), 2);
 }
 

@@ -107,10 +107,15 @@ fn one_fault_gives_one_warning_and_costs_no_sound() {
         ("USE nobody", "no node is named \"nobody\""),
         ("stray words 1 2 \"and more\"", "found \"stray\""),
         ("WorldInfo { title \"unclosed\n}", "SFString"),
+        ("WorldInfo { title \"My world }\n", "SFString"),
+        ("WorldInfo { title \"\u{fffd}\\\" }\n", "SFString"),
+        ("Script { url \"javascript:\n go(\"a.wrl#x\", \"\");\n\" }", "MFString"),
+        ("Coordinate { point [ 1 -1.#IND 1.#QNAN0 ] }", "MFVec3f"),
         ("ROUTE a b", "ROUTE node.eventOut"),
     ] {
-        let scene =
-            load(&format!("Transform {{ translation 1 0 0 children [ {fault} Sound {{}} ] }} Sound {{}}"));
+        let scene = load(&format!(
+            "Transform {{ translation 1 0 0 children [ {fault} Sound {{ source AudioClip {{ url \"a.wav\" }} }} ] }} Sound {{}}"
+        ));
         let warnings = warnings(&scene);
         assert!(warnings[0].contains(message), "{fault}: {warnings:?}");
         assert_eq!(scene.sounds().len(), 2, "{fault}");
@@ -123,6 +128,30 @@ fn one_fault_gives_one_warning_and_costs_no_sound() {
             );
         }
     }
+}
+
+#[test]
+fn a_proto_that_lacks_its_brace_ends_by_its_indentation() {
+    let scene = load(
+        "PROTO Lamp [] {\n  Group { children Sound {} }\n  DEF T TimeSensor {}\nROUTE T.time TO T.stopTime\nLamp {} Lamp {}\nSound {}",
+    );
+    assert_eq!(scene.sounds().len(), 3);
+    assert!(
+        matches!(&warnings(&scene)[..], [only] if only.starts_with("w.wrl:6:1: expected \"}\" to close the PROTO"))
+    );
+}
+
+#[test]
+fn a_well_formed_script_is_taken_at_its_word() {
+    let scene = clean(
+        "DEF S Script { url [ \"javascript: f(\\\"a\\\")\n\", \"b.js\" ] } DEF T Script { url \"vrmlscript:\"# note\n eventIn SFBool go }
+        Anchor { url \"javascript:open(1)\" description \"d\" children Sound { source AudioClip { url \"a\" } } }",
+    );
+    assert_eq!(scene.sounds().len(), 1);
+    assert_eq!(
+        scene.value("S", "url"),
+        Ok(&Value::Strings(["javascript: f(\"a\")\n".into(), "b.js".into()].into()))
+    );
 }
 
 #[test]
