@@ -96,13 +96,16 @@ pub struct Scene {
     /// A .gltf, .glb, .wrl, .wrz or .wrl.gz file [default: the built-in room]
     pub file: Option<PathBuf>,
     /// Where the listener is [default: the scene's first camera or its viewpoint, else 0,0,0]
-    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true, help_heading = "Listener")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    #[arg(help_heading = "Listener")]
     pub at: Option<[f32; 3]>,
     /// Which way the listener faces [default: as the camera, else 0,0,-1]
-    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true, help_heading = "Listener")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true)]
+    #[arg(help_heading = "Listener")]
     pub forward: Option<[f32; 3]>,
     /// Where the top of the listener's head points [default: as the camera, else 0,1,0]
-    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true, help_heading = "Listener")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true)]
+    #[arg(help_heading = "Listener")]
     pub up: Option<[f32; 3]>,
     /// Let the scene's references reach all of this folder, not only the scene's own
     #[arg(long, value_name = "DIR", help_heading = "Scene")]
@@ -118,10 +121,12 @@ pub struct Scene {
     #[arg(long, help_heading = "Scene")]
     pub strict: bool,
     /// How many sounds are mixed at once
-    #[arg(long, value_name = "N", value_parser = voices, default_value_t = Settings::default().voices, help_heading = "Mixer")]
+    #[arg(long, value_name = "N", value_parser = voices, default_value_t = Settings::default().voices)]
+    #[arg(help_heading = "Mixer")]
     pub voices: usize,
     /// From 0 (clear) to 1 (underwater)
-    #[arg(long, value_name = "0..1", value_parser = muffle, default_value_t = 0.0, allow_hyphen_values = true, help_heading = "Mixer")]
+    #[arg(long, value_name = "0..1", value_parser = muffle, default_value_t = 0.0, allow_hyphen_values = true)]
+    #[arg(help_heading = "Mixer")]
     pub muffle: f32,
 }
 

@@ -1,7 +1,7 @@
 //! `omi-audio inspect`.
 
 use crate::arguments::Inspect;
-use crate::session::Session;
+use crate::listening::Listening;
 use crate::text::{self, number, plain, short};
 use anyhow::Result;
 use omi_audio::khr;
@@ -12,13 +12,13 @@ use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
 pub fn run(arguments: &Inspect) -> Result<()> {
-    let session = Session::open(&arguments.scene)?;
+    let listening = Listening::open(&arguments.scene)?;
     if arguments.json {
-        text::print_json(&as_json(&session.world))?;
+        text::print_json(&as_json(&listening.world))?;
     } else {
-        print(&session.world)?;
+        print(&listening.world)?;
     }
-    session.check_strict()
+    listening.check_strict()
 }
 
 fn sources<'a>(

@@ -2,10 +2,10 @@
 
 mod arguments;
 mod inspect;
+mod listening;
 mod play;
 mod probe;
 mod render;
-mod session;
 mod text;
 
 use arguments::{Arguments, Command};

@@ -1,7 +1,7 @@
 //! `omi-audio play`.
 
 use crate::arguments::Play;
-use crate::session::{Session, catch_interrupt, warn};
+use crate::listening::{Listening, catch_interrupt, warn};
 use crate::text::plain;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -17,21 +17,21 @@ const METER_FLOOR_DB: f32 = -60.0;
 const METER_WIDTH: usize = 10;
 
 pub fn run(arguments: &Play) -> Result<()> {
-    let mut session = Session::open(&arguments.scene)?;
-    session.check_strict()?;
+    let mut listening = Listening::open(&arguments.scene)?;
+    listening.check_strict()?;
     let is_interrupted = catch_interrupt()?;
     let length =
-        arguments.seconds.unwrap_or(if session.is_room() { room::TOUR_SECONDS } else { f64::INFINITY });
+        arguments.seconds.unwrap_or(if listening.is_room() { room::TOUR_SECONDS } else { f64::INFINITY });
 
-    let mut engine = Engine::open_with(session.settings(), SampleRate::default());
+    let mut engine = Engine::open_with(listening.settings(), SampleRate::default());
     let mut meter = Meter::new()?;
     let mut output = Output::NotOpen;
     // The scene's time starts once its clips are ready, which the first update sees to.
-    session.update(&mut engine, 0.0);
+    listening.update(&mut engine, 0.0);
     let start = engine.seconds();
     loop {
         let seconds = engine.seconds() - start;
-        session.update(&mut engine, seconds);
+        listening.update(&mut engine, seconds);
         for warning in engine.take_warnings() {
             meter.line.suspend(|| warn(&warning));
         }
@@ -49,7 +49,7 @@ pub fn run(arguments: &Play) -> Result<()> {
         meter.show(
             seconds,
             engine.take_peaks(),
-            if session.is_touring() { room::caption(seconds) } else { "" },
+            if listening.is_touring() { room::caption(seconds) } else { "" },
         )?;
         sleep(FRAME);
     }

@@ -1,7 +1,7 @@
 //! `omi-audio probe`.
 
 use crate::arguments::Probe;
-use crate::session::Session;
+use crate::listening::Listening;
 use crate::text::{self, number, short};
 use anyhow::Result;
 use omi_audio::{Levels, Pose, SampleRate};
@@ -22,21 +22,21 @@ struct Hearing<'a> {
 }
 
 pub fn run(arguments: &Probe) -> Result<()> {
-    let mut session = Session::open(&arguments.scene)?;
+    let mut listening = Listening::open(&arguments.scene)?;
     let rate = SampleRate::default();
-    let mut engine = session.offline(rate);
+    let mut engine = listening.offline(rate);
     // The clock leads the output by the latency once anything is rendered.
     let frames = rate.frames(arguments.time).saturating_sub(engine.latency() as u64);
-    session.render(&mut engine, frames, |_| Ok(()))?;
-    session.update(&mut engine, arguments.time);
+    listening.render(&mut engine, frames, |_| Ok(()))?;
+    listening.update(&mut engine, arguments.time);
 
-    let bridge = session.world.bridge();
+    let bridge = listening.world.bridge();
     let reports = (0..bridge.emitters().len())
         .filter_map(|index| bridge.report(index, &mut engine, WINDOW_SECONDS))
         .collect();
     let total = bridge.levels(&mut engine, WINDOW_SECONDS);
     let hearing = Hearing {
-        world: &session.world,
+        world: &listening.world,
         listener: engine.listener(),
         seconds: arguments.time,
         reports,
@@ -44,12 +44,12 @@ pub fn run(arguments: &Probe) -> Result<()> {
     };
     if arguments.json {
         let mut json = hearing.as_json();
-        json["warnings"] = session.world.warnings().iter().map(ToString::to_string).collect();
+        json["warnings"] = listening.world.warnings().iter().map(ToString::to_string).collect();
         text::print_json(&json)?;
     } else {
         hearing.print()?;
     }
-    session.check_strict()
+    listening.check_strict()
 }
 
 impl Hearing<'_> {
@@ -69,8 +69,9 @@ impl Hearing<'_> {
 
     fn as_json(&self) -> Value {
         let reason = |silence: Option<Silence>| silence.map(|silence| silence.to_string());
+        let source =
+            |(index, gain, why)| json!({"index": index, "gain": number(gain), "silent": reason(why)});
         let emitter = |(emitter, report): (&PlacedEmitter, &Report)| {
-            let source = |(index, gain, silence)| json!({"index": index, "gain": number(gain), "silent": reason(silence)});
             json!({
                 "name": text::name(emitter),
                 "kind": text::kind(emitter),

@@ -1,7 +1,7 @@
 //! `omi-audio render`.
 
 use crate::arguments::{Format, Render};
-use crate::session::{Session, catch_interrupt, warn};
+use crate::listening::{Listening, catch_interrupt, warn};
 use crate::text::plain;
 use anyhow::{Context, Result, ensure};
 use hound::{SampleFormat, WavSpec};
@@ -33,9 +33,9 @@ pub fn run(arguments: &Render) -> Result<()> {
         ensure!(out != scene, "the output would replace the scene itself");
     }
 
-    let mut session = Session::open(scene)?;
-    session.check_strict()?;
-    let peak = write_whole(out, |file| write_wav(&mut session, file, spec, *rate, frames))
+    let mut listening = Listening::open(scene)?;
+    listening.check_strict()?;
+    let peak = write_whole(out, |file| write_wav(&mut listening, file, spec, *rate, frames))
         .with_context(|| format!("cannot write {}", out.display()))?;
     let level = if peak > 0.0 {
         format!("peak {:.1} dBFS", decibels(peak))
@@ -83,7 +83,7 @@ fn write_whole<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Re
 
 /// Returns the peak.
 fn write_wav(
-    session: &mut Session<'_>,
+    listening: &mut Listening<'_>,
     file: &mut File,
     spec: WavSpec,
     rate: SampleRate,
@@ -95,8 +95,8 @@ fn write_wav(
         .with_finish(indicatif::ProgressFinish::AndClear);
     let (mut writer, mut bytes) = (BufWriter::with_capacity(1 << 18, file), Vec::new());
     writer.write_all(&header(spec, frames))?;
-    let (mut engine, mut peak, mut is_slow) = (session.offline(rate), 0f32, false);
-    session.render(&mut engine, frames, |block| {
+    let (mut engine, mut peak, mut is_slow) = (listening.offline(rate), 0f32, false);
+    listening.render(&mut engine, frames, |block| {
         ensure!(!is_interrupted(), "interrupted");
         let samples = block.as_flattened().iter();
         peak = samples.clone().fold(peak, |peak, sample| sample.abs().max(peak));

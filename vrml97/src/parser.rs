@@ -87,11 +87,11 @@ impl<'a> Parser<'a> {
     fn statements(&mut self, until: Until) -> Result<bool, Error> {
         loop {
             let next = self.lexer.peek();
-            let is_past_body = matches!(until, Until::Outdent(indent) if !self.scope.nodes.is_empty() && self.lexer.peek_word() != "ROUTE" && self.indent() <= indent);
+
             match next {
                 Next::End if until == Until::EndOfFile => return Ok(true),
                 _ if until != Until::EndOfFile && self.lexer.eat(Next::CloseBrace) => return Ok(true),
-                _ if next == Next::End || is_past_body => {
+                _ if next == Next::End || self.is_outdented(until) => {
                     self.expected("\"}\" to close the PROTO");
                     return Ok(false);
                 }
@@ -103,6 +103,11 @@ impl<'a> Parser<'a> {
                 _ => self.skip("a node"),
             }
         }
+    }
+
+    fn is_outdented(&self, until: Until) -> bool {
+        let Until::Outdent(indent) = until else { return false };
+        !self.scope.nodes.is_empty() && self.lexer.peek_word() != "ROUTE" && self.indent() <= indent
     }
 
     /// The blanks just before the next thing.

@@ -11,14 +11,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// The time between updates of an offline engine. It is the length of a ramp, so one ends as the next begins.
 const STEP_SECONDS: f64 = 0.01;
 
-pub struct Session<'a> {
+pub struct Listening<'a> {
     pub world: World,
     options: &'a Scene,
     /// Those still to come, the next one last.
     triggers: Vec<&'a Trigger>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Listening<'a> {
     /// Prints the scene's warnings.
     pub fn open(options: &'a Scene) -> Result<Self> {
         let loader = options.root.iter().fold(Loader::new(), Loader::root);
