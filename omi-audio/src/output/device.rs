@@ -29,12 +29,14 @@ impl Drop for Lease {
     }
 }
 
-/// The mixer comes back through `signals` when the stream is dropped, or at once on failure.
+/// The mixer comes back through `signals` when the stream is dropped, or at once on failure. `announce` is
+/// called before the first callback, so that the clock never runs while the output is still unknown.
 pub fn open(
     mixer: Box<Mixer>,
     rate: SampleRate,
     signals: &Sender<Signal>,
-) -> Result<(Stream, Output), String> {
+    announce: impl FnOnce(Output),
+) -> Result<Stream, String> {
     let mut lease = Lease { mixer: Some(mixer), home: signals.clone() };
     // With no card, ALSA would print a page to standard error. Our one warning says it all.
     #[cfg(target_os = "linux")]
@@ -59,10 +61,11 @@ pub fn open(
         }
     };
     let stream = device.build_output_stream_raw(config, supported.sample_format(), on_data, on_error, None);
-    let stream =
-        stream.and_then(|stream| stream.play().map(|()| stream)).map_err(|error| error.to_string())?;
+    let stream = stream.map_err(|error| error.to_string())?;
     let name = device.description().map_or("default".into(), |description| description.name().into());
-    Ok((stream, Output::Device { name, sample_rate, channels }))
+    announce(Output::Device { name, sample_rate, channels });
+    stream.play().map_err(|error| error.to_string())?;
+    Ok(stream)
 }
 
 impl Lease {

@@ -70,11 +70,8 @@ fn play_on_device(
     signals: &Sender<Signal>,
     inbox: &Receiver<Signal>,
 ) -> Option<Box<Mixer>> {
-    let mut stream = None;
-    match super::device::open(mixer, rate, signals) {
-        Ok((opened, output)) => (stream, board.status().output) = (Some(opened), output),
-        Err(reason) => board.fail(reason),
-    }
+    let opened = super::device::open(mixer, rate, signals, |output| board.status().output = output);
+    let mut stream = opened.map_err(|reason| board.fail(reason)).ok();
     loop {
         match inbox.recv().ok()? {
             Signal::Quit => return None,
