@@ -12,7 +12,6 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(10);
-
 const METER_FLOOR_DB: f32 = -60.0;
 const METER_WIDTH: usize = 10;
 
@@ -25,7 +24,7 @@ pub fn run(arguments: &Play) -> Result<()> {
 
     let mut engine = Engine::open_with(listening.settings(), SampleRate::default());
     let mut meter = Meter::new()?;
-    let mut output = Output::NotOpen;
+    let mut has_named_device = false;
     // The scene's time starts once its clips are ready, which the first update sees to.
     listening.update(&mut engine, 0.0);
     let start = engine.seconds();
@@ -35,13 +34,11 @@ pub fn run(arguments: &Play) -> Result<()> {
         for warning in engine.take_warnings() {
             meter.line.suspend(|| warn(&warning));
         }
-        if let Output::Device { name, sample_rate, channels, .. } = engine.output()
-            && output == Output::NotOpen
-        {
+        if !has_named_device && let Output::Device { name, sample_rate, channels, .. } = engine.output() {
             meter.line.suspend(|| {
                 writeln!(io::stdout(), "Playing on {}: {sample_rate} Hz, {channels} channels", plain(&name))
             })?;
-            output = engine.output();
+            has_named_device = true;
         }
         if seconds >= length || is_interrupted() {
             break;
@@ -54,7 +51,6 @@ pub fn run(arguments: &Play) -> Result<()> {
         sleep(FRAME);
     }
     meter.line.finish_and_clear();
-
     Ok(())
 }
 

@@ -16,9 +16,10 @@ pub fn open(resolver: &dyn Resolver, uri: &str) -> Result<Box<dyn Resource>, Res
     Ok(Box::new(Cursor::new(bytes)))
 }
 
-pub fn read_whole(resource: &mut dyn Resource, most: u64) -> Result<Vec<u8>, ResolveError> {
+pub fn read_whole(resolver: &dyn Resolver, uri: &str, most: u64) -> Result<Vec<u8>, ResolveError> {
+    let mut resource = open(resolver, uri)?;
     let size = resource.seek(SeekFrom::End(0))?;
-    read_exactly(resource, 0..size, most)
+    read_exactly(&mut *resource, 0..size, most)
 }
 
 pub fn read_exactly(

@@ -84,8 +84,5 @@ fn check_places(
     }
     // Places times sources can be far more than the file's size suggests.
     let sources: u64 = places.iter().map(|place| document.emitters[place.emitter].sources.len() as u64).sum();
-    if sources > limits.placed_sources {
-        return Err(Error::TooLarge { what: "placed sources", most: limits.placed_sources });
-    }
-    Ok(())
+    limits.check_placed_sources(sources)
 }

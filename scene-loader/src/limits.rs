@@ -1,5 +1,7 @@
 //! How much a file may ask for.
 
+use crate::error::Error;
+
 /// Bounds on what one world may take. Start from the default, and change the fields that matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,6 +17,15 @@ pub struct Limits {
     pub placed_sources: u64,
     /// Those of a VRML97 world's text and its expansion.
     pub vrml: vrml97::Limits,
+}
+
+impl Limits {
+    pub(crate) fn check_placed_sources(&self, count: u64) -> Result<(), Error> {
+        if count > self.placed_sources {
+            return Err(Error::TooLarge { what: "placed sources", most: self.placed_sources });
+        }
+        Ok(())
+    }
 }
 
 impl Default for Limits {

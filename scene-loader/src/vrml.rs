@@ -24,15 +24,11 @@ pub fn load(
     let limits = &options.limits;
     let bytes = fetch::read_range(file, 0..limits.vrml.text_bytes.saturating_add(1))?;
     let mut fetch = |reference: &str| {
-        let bytes = fetch::open(resolver, reference)
-            .and_then(|mut file| fetch::read_whole(&mut *file, limits.vrml.text_bytes));
-        bytes.map_err(|error| error.to_string())
+        fetch::read_whole(resolver, reference, limits.vrml.text_bytes).map_err(|error| error.to_string())
     };
     let mut scene = Scene::load(&bytes, name, &mut fetch, limits.vrml)?;
     drop(bytes);
-    if scene.sounds().len() as u64 > limits.placed_sources {
-        return Err(Error::TooLarge { what: "placed sources", most: limits.placed_sources });
-    }
+    limits.check_placed_sources(scene.sounds().len() as u64)?;
 
     let mut reader = Reader {
         scene: &scene,

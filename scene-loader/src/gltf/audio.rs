@@ -79,9 +79,7 @@ impl<'a> AudioReader<'a> {
 
     fn load(&mut self, data: &AudioData, warn: impl FnMut(Cause)) -> Option<Clip> {
         let bytes = match data {
-            AudioData::Uri(uri) => {
-                open(self.resolver, uri).and_then(|mut file| read_whole(&mut *file, self.clip_bytes))
-            }
+            AudioData::Uri(uri) => read_whole(self.resolver, uri, self.clip_bytes),
             AudioData::BufferView(view) => self.read_view(*view),
         };
         let (clip, causes) = self.decoder.decode(data, bytes);

@@ -56,7 +56,6 @@ fn what_it_is(text: &str) -> &'static str {
     match text.trim_start() {
         "" => "the file is empty",
         text if text.starts_with("version https://git-lfs") => "it is a Git LFS pointer; fetch the real file",
-
         _ => "it is neither glTF nor VRML97, which begins with \"#VRML V2.0 utf8\"",
     }
 }

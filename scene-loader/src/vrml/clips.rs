@@ -15,7 +15,7 @@ pub struct ClipReader<'a> {
     pub audio: Vec<Audio>,
     pub clips: Vec<Option<Clip>>,
     by_node: HashMap<NodeId, usize>,
-    by_reference: HashMap<AudioData, (Option<Clip>, Vec<Cause>)>,
+    by_reference: HashMap<String, (Option<Clip>, Vec<Cause>)>,
     resolver: &'a dyn Resolver,
     decoder: Decoder,
     clip_bytes: u64,
@@ -41,9 +41,8 @@ impl<'a> ClipReader<'a> {
         if let Some(&known) = self.by_node.get(&id) {
             return known;
         }
-        let (node, references) =
-            (scene.node(id), scene.references(id).into_iter().map(AudioData::Uri).collect::<Vec<_>>());
-        let (data, clip, causes) = match node.kind() {
+        let (node, references) = (scene.node(id), scene.references(id));
+        let (uri, clip, causes) = match node.kind() {
             Kind::AudioClip => self.first_that_decodes(references),
             Kind::MovieTexture => (references.into_iter().next(), None, vec![Cause::Movie]),
             _ => (None, None, vec![Cause::NoData]),
@@ -51,26 +50,25 @@ impl<'a> ClipReader<'a> {
         faults.extend(causes.into_iter().map(|cause| (id, cause)));
         self.by_node.insert(id, self.nodes.len());
         self.nodes.push(id);
-        self.audio.push(Audio { name: node.name().map(|name| name.to_string()), data, ..Audio::default() });
+        self.audio.push(Audio {
+            name: node.name().map(|name| name.to_string()),
+            data: uri.map(AudioData::Uri),
+            ..Audio::default()
+        });
         self.clips.push(clip);
         self.nodes.len() - 1
     }
 
     /// A list of URLs is one of fallbacks, so a failure matters only if all fail.
-    fn first_that_decodes(
-        &mut self,
-        references: Vec<AudioData>,
-    ) -> (Option<AudioData>, Option<Clip>, Vec<Cause>) {
+    fn first_that_decodes(&mut self, references: Vec<String>) -> (Option<String>, Option<Clip>, Vec<Cause>) {
         let mut failures = Vec::new();
-        for data in &references {
-            let (clip, causes) = self.by_reference.entry(data.clone()).or_insert_with(|| {
-                let AudioData::Uri(uri) = data else { return (None, Vec::new()) };
-                let bytes = fetch::open(self.resolver, uri)
-                    .and_then(|mut file| fetch::read_whole(&mut *file, self.clip_bytes));
-                self.decoder.decode(data, bytes)
+        for uri in &references {
+            let (clip, causes) = self.by_reference.entry(uri.clone()).or_insert_with(|| {
+                let bytes = fetch::read_whole(self.resolver, uri, self.clip_bytes);
+                self.decoder.decode(&AudioData::Uri(uri.clone()), bytes)
             });
             if clip.is_some() {
-                return (Some(data.clone()), clip.clone(), causes.clone());
+                return (Some(uri.clone()), clip.clone(), causes.clone());
             }
             failures.extend(causes.iter().cloned());
         }

@@ -121,28 +121,25 @@ impl<'a> Parser<'a> {
         let (offset, word) = (self.offset(), self.lexer.peek_word());
         let interface = &self.document.nodes[id.index()].interface;
         let (kind, mut index) = (interface.kind, find(interface, word));
-        let mut declared = None;
-        match Access::named(word) {
+        let declared = match Access::named(word) {
             Some(access) if matches!(kind, Kind::Script | Kind::Unknown) => {
-                declared = Some(self.field_declaration(access))
+                Some(self.field_declaration(access))
             }
             _ => {
                 self.lexer.skip();
                 let (access, field_type) = (Access::Exposed, FieldType::UNKNOWN);
                 let field = || Field { name: word.into(), access, field_type, default: field_type.initial() };
-                declared = declared.or_else(|| (kind == Kind::Unknown && index.is_none()).then(field));
+                (kind == Kind::Unknown && index.is_none()).then(field)
             }
-        }
+        };
         let has_value = declared.as_ref().is_none_or(|field| field.access.has_value());
-        let spelling: Option<Box<str>> = declared.as_ref().map(|field| (*field.name).into());
         let node = &mut self.document.nodes[id.index()];
         if let Some(field) = declared {
             index = Some(add_field(Arc::make_mut(&mut node.interface), field)?);
         }
 
         if self.lexer.eat_word("IS") {
-            let own = index.map(|index| (*node.interface.fields[index].name).into());
-            let field = spelling.or(own).unwrap_or_else(|| word.into());
+            let field = index.map_or(word, |index| &node.interface.fields[index].name).into();
             node.links.push(Link { field, outer: self.lexer.word().into(), offset });
         } else if let Some(index) = index.filter(|_| has_value) {
             let field_type = node.interface.fields[index].field_type;
