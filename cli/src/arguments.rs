@@ -9,13 +9,14 @@ Examples:
   omi-audio play                                   tour the built-in room
   omi-audio render room.glb -o out.wav --at -1,0,2
   omi-audio play lift.wrl --trigger Button@2
+  omi-audio play skater.gltf --animation walk
   omi-audio inspect room.glb --json
   omi-audio probe room.glb --at 0,1.6,4 --time 2
 
 Units are metres and seconds. Y is up, and the listener faces -Z unless told otherwise.
 Exit status: 0 on success (with warnings too, unless --strict), 1 on failure, 2 on a usage error.";
 
-/// Hear glTF scenes (KHR_audio_emitter) and VRML97 worlds as their authors meant
+/// Hear glTF scenes and VRML97 worlds as their authors meant
 #[derive(Parser)]
 #[command(name = "omi-audio", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -93,7 +94,7 @@ pub struct Probe {
 
 #[derive(Args)]
 pub struct Scene {
-    /// A .gltf, .glb, .wrl, .wrz or .wrl.gz file [default: the built-in room]
+    /// A .gltf, .glb, .wrl, .wrz or .wrl.gz file, or its http(s) URL [default: the built-in room]
     pub file: Option<PathBuf>,
     /// Where the listener is [default: the scene's first camera or its viewpoint, else 0,0,0]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
@@ -110,6 +111,13 @@ pub struct Scene {
     /// Let the scene's references reach all of this folder, not only the scene's own
     #[arg(long, value_name = "DIR", help_heading = "Scene")]
     pub root: Option<PathBuf>,
+    /// Which of a glTF file's scenes to open [default: the one that the file names]
+    #[arg(long, value_name = "NAME|INDEX", help_heading = "Scene")]
+    pub scene: Option<String>,
+    /// Loop this glTF animation and no other; may be repeated, or be `none`
+    /// [default: all that do not conflict]
+    #[arg(long, value_name = "NAME|INDEX", help_heading = "Scene")]
+    pub animation: Vec<String>,
     /// Also start the sources that wait for a trigger or a script
     #[arg(long, help_heading = "Scene")]
     pub play_all: bool,

@@ -5,9 +5,11 @@ use crate::listening::Listening;
 use crate::text::{self, number, plain, short};
 use anyhow::Result;
 use omi_audio::khr;
-use omi_audio::model::{Audio, Distance, Document, Ellipsoids, Emitter, EmitterKind, Positional, Source};
+use omi_audio::model::{
+    Audio, Distance, Document, Ellipsoids, Emitter, EmitterKind, Positional, Selection, Source,
+};
 use scene_bridge::{Bridge, PlacedEmitter};
-use scene_loader::World;
+use scene_loader::{Animation, World};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
@@ -35,7 +37,8 @@ fn as_json(world: &World) -> Value {
         json!({
             "index": index,
             "name": source.name,
-            "clip": source.audio,
+            "clip": bridge.audio_of(index).or(source.encodings().next()),
+            "encodings": Value::from_iter(source.encodings()),
             "playable": bridge.clip_of(index).is_some(),
             "gain": number(source.gain),
             "playback_rate": number(source.playback_rate),
@@ -52,11 +55,19 @@ fn as_json(world: &World) -> Value {
             "node": emitter.node_name(),
             "kind": text::kind(emitter),
             "position": emitter.pose().position().map(number),
-            "forward": emitter.pose().forward().map(number),
+            "forward": emitter.aim().forward().map(number),
             "gain": number(emitter.gain()),
             "curves": curves_as_json(emitter.kind()),
-            "started_by": Value::from_iter(world.starters(index).iter().map(ToString::to_string)),
+            "started_by": text::starters(world, index),
             "sources": Value::from_iter(sources(bridge, emitter).map(source)),
+        })
+    };
+    let animation = |animation: &Animation| {
+        json!({
+            "name": animation.name(),
+            "seconds": number(animation.seconds() as f32),
+            "playing": animation.is_playing(),
+            "affects_sound": animation.affects_sound(),
         })
     };
     let clip = |(index, audio): (usize, &Audio)| {
@@ -74,6 +85,9 @@ fn as_json(world: &World) -> Value {
     json!({
         "emitters": Value::from_iter(world.emitters().iter().enumerate().map(emitter)),
         "clips": Value::from_iter(bridge.document().audio.iter().enumerate().map(clip)),
+        "scene": world.scene(),
+        "scenes": world.scenes(),
+        "animations": Value::from_iter(world.animations().iter().map(animation)),
         "warnings": Value::from_iter(world.warnings().iter().map(ToString::to_string)),
     })
 }
@@ -96,9 +110,14 @@ fn print(world: &World) -> io::Result<()> {
             writeln!(out, "      {line}")?;
         }
         for (index, source) in sources(bridge, emitter) {
-            writeln!(out, "      source {index}: {}", playback(source, bridge.clip_of(index).is_some()))?;
+            writeln!(out, "      source {index}: {}", playback(source, bridge.audio_of(index)))?;
         }
-        writeln!(out, "      {}", text::started_by(&world.starters(index)))?;
+        let model = &bridge.document().emitters[emitter.model_index()];
+        if model.selection == Selection::OneByWeight && model.sources.len() > 1 {
+            let weights: Vec<_> = sources(bridge, emitter).map(|(_, source)| short(source.weight)).collect();
+            writeln!(out, "      plays one of these, by the weights {}", weights.join(", "))?;
+        }
+        writeln!(out, "      {}", text::started_by(world, index))?;
     }
     writeln!(out, "Clips: {}", bridge.document().audio.len())?;
     for (index, audio) in bridge.document().audio.iter().enumerate() {
@@ -109,12 +128,39 @@ fn print(world: &World) -> io::Result<()> {
         });
         writeln!(out, "  [{index}] {}: {format}", plain(&from.unwrap_or("(no data)".into())))?;
     }
+    print_choices(world, &mut out)?;
     writeln!(out, "Warnings: {}", world.warnings().len())?;
     out.flush()
 }
 
+/// What `--scene` and `--animation` can pick from.
+fn print_choices(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let name = |name: Option<&str>| plain(name.unwrap_or("(no name)"));
+    if world.scenes().len() > 1 {
+        writeln!(out, "Scenes: {}", world.scenes().len())?;
+        for (index, scene) in world.scenes().iter().enumerate() {
+            let mark = if world.scene() == Some(index) { ": shown" } else { "" };
+            writeln!(out, "  [{index}] {}{mark}", name(scene.as_deref()))?;
+        }
+    }
+    if !world.animations().is_empty() {
+        writeln!(out, "Animations: {}", world.animations().len())?;
+    }
+    for (index, animation) in world.animations().iter().enumerate() {
+        let state = if animation.is_playing() { "loops" } else { "off" };
+        let effect = if animation.affects_sound() { "" } else { ", changes no sound" };
+        writeln!(
+            out,
+            "  [{index}] {}: {:.2} s, {state}{effect}",
+            name(animation.name()),
+            animation.seconds()
+        )?;
+    }
+    Ok(())
+}
+
 fn curves(emitter: &PlacedEmitter) -> Vec<String> {
-    let facing = text::vector(emitter.pose().forward());
+    let facing = text::vector(emitter.aim().forward());
     match emitter.kind() {
         EmitterKind::Global => Vec::new(),
         EmitterKind::Positional(Positional {
@@ -144,8 +190,9 @@ fn curves(emitter: &PlacedEmitter) -> Vec<String> {
     }
 }
 
-fn playback(source: &Source, is_playable: bool) -> String {
-    let mut parts = vec![source.audio.map_or("no clip".into(), |audio| format!("clip {audio}"))];
+fn playback(source: &Source, played: Option<usize>) -> String {
+    let mut parts =
+        vec![played.or(source.encodings().next()).map_or("no clip".into(), |audio| format!("clip {audio}"))];
     parts.push(format!("gain {}", short(source.gain)));
     parts.extend((source.playback_rate != 1.0).then(|| format!("rate {}", short(source.playback_rate))));
     parts.extend((source.priority != 0.0).then(|| format!("priority {}", short(source.priority))));
@@ -155,6 +202,6 @@ fn playback(source: &Source, is_playable: bool) -> String {
         _ => format!("repeats after {} ± {} s", short(source.repeat_interval), short(source.repeat_variance)),
     });
     parts.extend(source.autoplay.then(|| "autoplay".into()));
-    parts.extend((!is_playable).then(|| "NOT PLAYABLE".into()));
+    parts.extend(played.is_none().then(|| "NOT PLAYABLE".into()));
     parts.join(", ")
 }

@@ -1,11 +1,12 @@
 //! A scene as the shared options ask for it, and its passage through time.
 
 use crate::arguments::{Scene, Trigger};
+use crate::opening;
 use crate::text::plain;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use omi_audio::{Engine, Offline, Pose, SampleRate, Settings};
 use omi_audio_demo as room;
-use scene_loader::{Loader, World};
+use scene_loader::World;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The time between updates of an offline engine. It is the length of a ramp, so one ends as the next begins.
@@ -21,15 +22,16 @@ pub struct Listening<'a> {
 impl<'a> Listening<'a> {
     /// Prints the scene's warnings.
     pub fn open(options: &'a Scene) -> Result<Self> {
-        let loader = options.root.iter().fold(Loader::new(), Loader::root);
-        let mut world = match &options.file {
-            Some(file) => loader.open(file).with_context(|| format!("cannot open {}", file.display()))?,
-            None => room::world(),
-        };
+        Self::new(opening::open(options, None)?, options)
+    }
+
+    /// As [`Self::open`], but clips from the web come while it plays, unless their warnings could end it.
+    pub fn open_live(options: &'a Scene) -> Result<Self> {
+        Self::new(opening::open(options, Some(SampleRate::default()).filter(|_| !options.strict))?, options)
+    }
+
+    fn new(world: World, options: &'a Scene) -> Result<Self> {
         world.warnings().iter().for_each(warn);
-        if options.play_all {
-            world.play_all();
-        }
         let mut triggers: Vec<_> = options.trigger.iter().rev().collect();
         triggers.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         if let Some(Trigger { name, .. }) = triggers.iter().find(|trigger| !world.can_trigger(&trigger.name))
@@ -70,19 +72,20 @@ impl<'a> Listening<'a> {
         if self.is_room() {
             room::animate(&mut self.world, seconds);
         }
-        let camera =
-            if self.is_room() { room::tour(seconds) } else { self.world.camera().unwrap_or_default() };
-        // A camera's tilt belongs with its own direction, and would lean the head along any other.
-        let up = up.unwrap_or(if forward.is_some() { [0.0, 1.0, 0.0] } else { camera.up() });
-        let listener =
-            Pose::at(at.unwrap_or(camera.position())).oriented(forward.unwrap_or(camera.forward()), up);
         while let Some(trigger) = self.triggers.pop_if(|trigger| trigger.seconds <= seconds) {
             self.world.trigger(&trigger.name).unwrap_or_else(|error| warn(&error));
         }
         if engine.muffle() != muffle {
             engine.set_muffle(muffle);
         }
-        self.world.update(engine, listener);
+        let (is_room, known_warnings) = (self.is_room(), self.world.warnings().len());
+        self.world.update_from_camera(engine, |camera| {
+            let camera = if is_room { room::tour(seconds) } else { camera };
+            // A camera's tilt belongs with its own direction, and would lean the head along any other.
+            let up = up.unwrap_or(if forward.is_some() { [0.0, 1.0, 0.0] } else { camera.up() });
+            Pose::at(at.unwrap_or(camera.position())).oriented(forward.unwrap_or(camera.forward()), up)
+        });
+        self.world.warnings()[known_warnings..].iter().for_each(warn);
     }
 
     /// Renders the first `frames`, handing them over a step at a time.

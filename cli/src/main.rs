@@ -3,6 +3,7 @@
 mod arguments;
 mod inspect;
 mod listening;
+mod opening;
 mod play;
 mod probe;
 mod render;

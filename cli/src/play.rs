@@ -16,7 +16,7 @@ const METER_FLOOR_DB: f32 = -60.0;
 const METER_WIDTH: usize = 10;
 
 pub fn run(arguments: &Play) -> Result<()> {
-    let mut listening = Listening::open(&arguments.scene)?;
+    let mut listening = Listening::open_live(&arguments.scene)?;
     listening.check_strict()?;
     let is_interrupted = catch_interrupt()?;
     let length =

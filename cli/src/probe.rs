@@ -119,14 +119,15 @@ impl Hearing<'_> {
                 writeln!(out, "    source {index}: gain {}{}", short(gain), reason.unwrap_or_default())?;
             }
             match silence {
-                Some(reason @ Silence::NotStarted) => writeln!(
-                    out,
-                    "    silent: {reason}\n    {}",
-                    text::started_by(&self.world.starters(index))
-                )?,
+                Some(reason @ Silence::NotStarted) => {
+                    writeln!(out, "    silent: {reason}\n    {}", text::started_by(self.world, index))?
+                }
                 Some(reason) => writeln!(out, "    silent: {reason}")?,
                 None => writeln!(out, "    {}", in_words(levels))?,
             }
+        }
+        if self.reports.is_empty() {
+            writeln!(out, "\nThe scene has no emitters.")?;
         }
         writeln!(out, "\nTogether: {}", in_words(&self.total))?;
         out.flush()

@@ -2,6 +2,7 @@
 
 use omi_audio::model::EmitterKind;
 use scene_bridge::PlacedEmitter;
+use scene_loader::World;
 use scene_loader::vrml97::Starter;
 use serde_json::Value;
 use std::io::{self, Write};
@@ -68,9 +69,17 @@ pub fn heading(index: usize, emitter: &PlacedEmitter) -> String {
     heading
 }
 
-pub fn started_by(starters: &[Starter]) -> String {
-    let list = starters.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-    match starters {
+pub fn starters(world: &World, emitter: usize) -> Vec<String> {
+    let words = |starter: &Starter| match starter {
+        Starter::Timer(name) if world.vrml().is_none() => format!("animation {name:?}"),
+        other => other.to_string(),
+    };
+    world.starters(emitter).iter().map(words).collect()
+}
+
+pub fn started_by(world: &World, emitter: usize) -> String {
+    let (list, starters) = (starters(world, emitter).join(", "), world.starters(emitter));
+    match starters[..] {
         [] => "nothing in the file starts it; --play-all does".into(),
         _ if starters.iter().all(|starter| matches!(starter, Starter::Script(_))) => {
             format!("only a script starts it: {list}; --play-all does too")

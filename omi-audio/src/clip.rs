@@ -8,11 +8,15 @@ mod convert;
 mod decode;
 mod downmix;
 mod error;
+mod format;
+mod opus;
 mod pcm;
 mod shared;
 mod sniff;
 mod wav;
+mod webm;
 
 pub use error::{ClipError, ClipFlaw};
+pub use format::Format;
 pub(crate) use pcm::{Form, OVERREAD, Pcm};
 pub use shared::Clip;

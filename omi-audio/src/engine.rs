@@ -35,6 +35,7 @@ pub struct Engine {
     /// How many calls of [`Self::together`] are running.
     open_groups: u32,
     refused: Vec<Parameter>,
+    pub(crate) is_offline: bool,
 }
 
 /// Tells one engine from another.
@@ -76,6 +77,7 @@ impl Engine {
             muffle: 0.0,
             open_groups: 0,
             refused: Vec::new(),
+            is_offline: false,
         };
         engine.set_enabled(settings.enabled);
         engine.set_volume(settings.volume);
@@ -187,6 +189,11 @@ impl Engine {
     /// Where the sound is going.
     pub fn output(&self) -> Output {
         self.backend.output()
+    }
+
+    /// Whether it is [offline](Self::offline), so that waiting for a clip costs none of its time.
+    pub fn is_offline(&self) -> bool {
+        self.is_offline
     }
 
     /// The largest magnitude that the left and right output have had since the last call, for a meter.

@@ -10,9 +10,11 @@
 //! assert_eq!(khr::write(&document), block);
 //! ```
 
-mod fields;
+pub(crate) mod draft;
+pub(crate) mod fields;
+pub(crate) mod positional;
 mod problem;
-mod read;
+pub(crate) mod read;
 mod write;
 
 pub use problem::{Problem, ProblemKind};

@@ -1,7 +1,8 @@
 //! Spatial audio for glTF and VRML97 worlds, under any renderer or none.
 //!
-//! This crate is the core: the [`model`] and its readers ([`khr`], [`vrml`]), the gain [`curves`], [`Clip`]s, and an
-//! [`Engine`] that plays them. It knows no scene graph and opens no URI; `scene-bridge` and `scene-loader` do.
+//! This crate is the core: the [`model`] and its readers ([`khr`], [`dialects`], [`vrml`]), the gain [`curves`],
+//! [`Clip`]s, and an [`Engine`] that plays them. It knows no scene graph and opens no URI;
+//! `scene-bridge` and `scene-loader` do.
 //!
 //! Units are metres, seconds, radians and linear gain. Space is right-handed, and listeners and cones face −Z.
 //!
@@ -29,6 +30,7 @@
 //! ```
 
 pub mod curves;
+pub mod dialects;
 pub mod khr;
 pub mod model;
 pub mod vrml;
@@ -53,7 +55,7 @@ mod synth;
 mod warning;
 
 pub use cache::{Clips, Playable};
-pub use clip::{Clip, ClipError, ClipFlaw};
+pub use clip::{Clip, ClipError, ClipFlaw, Format};
 pub use engine::{Engine, EngineId};
 pub use levels::{Levels, decibels};
 pub use limits::{GAINS, RATES};

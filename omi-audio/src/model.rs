@@ -4,9 +4,13 @@
 //! Names and defaults are those of `KHR_audio_emitter`. Build values with `..Default::default()`,
 //! which keeps compiling when a field is added.
 
+mod property;
 mod space;
 
-pub use space::{BeyondMax, Cone, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Positional};
+pub use property::{EmitterField, Property, PropertyError, Setting, SourceField};
+pub use space::{
+    Axis, BeyondMax, Cone, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Positional,
+};
 
 /// The members of a JSON object that the model has no field for: `extras`, `extensions` and the like.
 /// They are written back unchanged.
@@ -65,8 +69,14 @@ impl std::fmt::Display for AudioData {
 pub struct Source {
     /// The author's name for it.
     pub name: Option<String>,
-    /// An index into [`Document::audio`]. A source without one is silent.
+    /// An index into [`Document::audio`]. A source with no [encodings](Self::encodings) is silent.
     pub audio: Option<usize>,
+    /// The same recording as Opus (`OMI_audio_opus`), as an index into [`Document::audio`].
+    pub opus: Option<usize>,
+    /// The same recording as Ogg Vorbis (`OMI_audio_ogg_vorbis`), as an index into [`Document::audio`].
+    pub vorbis: Option<usize>,
+    /// Further encodings, for when `audio` fails, as indices into [`Document::audio`].
+    pub fallbacks: Vec<usize>,
     /// Linear, at least 0. Default 1.
     pub gain: f32,
     /// Speed and pitch together, within [`RATES`](crate::RATES). Default 1.
@@ -82,8 +92,17 @@ pub struct Source {
     pub repeat_interval: f32,
     /// Each wait differs from the interval by up to this many seconds, either way. Default 0.
     pub repeat_variance: f32,
+    /// Its share of the chances, where an emitter [picks one source](Selection::OneByWeight). At least 0; default 1.
+    pub weight: f32,
     /// Kept for writing.
     pub unread: Unread,
+}
+
+impl Source {
+    /// Its indices into [`Document::audio`], the best first. The first that decodes is played.
+    pub fn encodings(&self) -> impl Iterator<Item = usize> {
+        [self.opus, self.vorbis, self.audio].into_iter().flatten().chain(self.fallbacks.iter().copied())
+    }
 }
 
 impl Default for Source {
@@ -91,6 +110,9 @@ impl Default for Source {
         Self {
             name: None,
             audio: None,
+            opus: None,
+            vorbis: None,
+            fallbacks: Vec::new(),
             gain: 1.0,
             playback_rate: 1.0,
             looping: false,
@@ -98,6 +120,7 @@ impl Default for Source {
             priority: 0.0,
             repeat_interval: 0.0,
             repeat_variance: 0.0,
+            weight: 1.0,
             unread: Unread::new(),
         }
     }
@@ -112,8 +135,12 @@ pub struct Emitter {
     pub kind: EmitterKind,
     /// Linear, at least 0; multiplies each source's gain. Default 1.
     pub gain: f32,
-    /// Indices into [`Document::sources`]. They all play at once.
+    /// Indices into [`Document::sources`].
     pub sources: Vec<usize>,
+    /// Which of them play when it starts. Default all.
+    pub selection: Selection,
+    /// Which way it faces on its node. Default −Z.
+    pub axis: Axis,
     /// Kept for writing.
     pub unread: Unread,
 }
@@ -125,7 +152,20 @@ impl Default for Emitter {
             kind: EmitterKind::Positional(Positional::default()),
             gain: 1.0,
             sources: Vec::new(),
+            selection: Selection::All,
+            axis: Axis::MinusZ,
             unread: Unread::new(),
         }
     }
+}
+
+/// Which of an emitter's sources play when it starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Selection {
+    /// All at once.
+    #[default]
+    All,
+    /// One, picked anew each time by [`Source::weight`].
+    OneByWeight,
 }

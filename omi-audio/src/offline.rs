@@ -29,7 +29,8 @@ impl Engine {
 
     /// As [`offline`](Self::offline), with the player's settings and a rate.
     pub fn offline_with(settings: Settings, rate: SampleRate) -> Offline {
-        let (engine, mixer) = Self::with_mixer(settings, rate);
+        let (mut engine, mixer) = Self::with_mixer(settings, rate);
+        engine.is_offline = true;
         Offline { engine, mixer }
     }
 

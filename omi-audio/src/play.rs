@@ -1,6 +1,6 @@
 //! How to play a clip.
 
-use crate::clip::Form;
+use crate::clip::{Clip, Form};
 use crate::curves::{Route, equal_power_pan};
 use crate::limits::{GAINS, RATES};
 use crate::model::{EmitterKind, Positional};
@@ -100,6 +100,11 @@ impl Play {
     /// Stops the sound when `owner` is dropped.
     pub fn owned_by(self, owner: &Owner) -> Self {
         Self { owner: Some(owner.tether()), ..self }
+    }
+
+    /// As [`Engine::prepare`](crate::Engine::prepare), for an engine at `rate`, on any thread.
+    pub fn prepare(&self, clip: &Clip, rate: SampleRate) {
+        clip.in_form(self.form(rate));
     }
 
     pub(crate) fn form(&self, rate: SampleRate) -> Form {

@@ -1,7 +1,11 @@
 //! All of a scene's placed emitters.
 
+mod properties;
+
+use crate::agenda::Agenda;
 use crate::placed::PlacedEmitter;
 use crate::report::{self, Report};
+use crate::shelf::{Shelf, Slot};
 use crate::track::Track;
 use fastrand::Rng;
 use omi_audio::model::Document;
@@ -12,13 +16,17 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub struct Bridge {
     document: Document,
-    clips: Vec<Option<Clip>>,
+    shelf: Shelf,
+    /// Whether the tracks have yet to hear of a change to it.
+    has_shelf_changed: bool,
     /// Of the document's emitters, to be shared by all their places.
     names: Vec<Option<Arc<str>>>,
     placed: Vec<PlacedEmitter>,
-    /// The placed emitters that the next update must visit, so that the others cost nothing.
-    agenda: Vec<usize>,
-    is_on_agenda: Vec<bool>,
+    /// For each of the document's emitters, where it is in `placed`.
+    places: Vec<Vec<usize>>,
+    /// For each of the document's sources, the placed emitters that play it, and as which track.
+    uses: Vec<Vec<(usize, usize)>>,
+    agenda: Agenda,
     /// How many of the placed emitters have their clips converted.
     prepared: usize,
     rng: Rng,
@@ -52,11 +60,13 @@ impl Bridge {
     pub fn new(document: Document, clips: impl IntoIterator<Item = Option<Clip>>) -> Self {
         Self {
             names: document.emitters.iter().map(|emitter| emitter.name.as_deref().map(Arc::from)).collect(),
+            places: vec![Vec::new(); document.emitters.len()],
+            uses: vec![Vec::new(); document.sources.len()],
             document,
-            clips: clips.into_iter().collect(),
+            shelf: Shelf(clips.into_iter().map(Slot::from).collect()),
+            has_shelf_changed: false,
             placed: Vec::new(),
-            agenda: Vec::new(),
-            is_on_agenda: Vec::new(),
+            agenda: Agenda::default(),
             prepared: 0,
             rng: Rng::with_seed(0),
             engine: None,
@@ -64,7 +74,7 @@ impl Bridge {
         }
     }
 
-    /// Picks the sequence of waits between repeats. Default 0, so every run is the same.
+    /// Picks the sequence of waits between repeats, and of random sources. Default 0, so every run is the same.
     pub fn set_seed(&mut self, seed: u64) {
         self.rng.seed(seed);
     }
@@ -73,15 +83,35 @@ impl Bridge {
     /// placed emitters; `None` if the document has no such emitter. Autoplay starts on the next update.
     pub fn place(&mut self, emitter: usize, pose: impl Into<Pose>) -> Option<usize> {
         let model = self.document.emitters.get(emitter)?;
-        let track =
-            |&index: &usize| Some(Track::new(index, self.document.sources.get(index)?, self.clip_of(index)));
-        let tracks = model.sources.iter().filter_map(track).collect();
+        let track = |&index: &usize| {
+            let source = self.document.sources.get(index)?;
+            Some(Track::new(index, source, self.shelf.slot_of(source)))
+        };
+        let (place, tracks) = (self.placed.len(), Vec::from_iter(model.sources.iter().filter_map(track)));
+        tracks.iter().enumerate().for_each(|(at, track)| self.uses[track.source].push((place, at)));
         let mut placed = PlacedEmitter::new(emitter, model, self.names[emitter].clone(), tracks);
         placed.set_pose(pose);
         self.placed.push(placed);
-        self.is_on_agenda.push(false);
-        self.visit(self.placed.len() - 1);
-        Some(self.placed.len() - 1)
+        self.places[emitter].push(place);
+        self.agenda.grow();
+        Some(place)
+    }
+
+    /// The indices of the placed emitters at which one of the document's emitters stands.
+    pub fn places(&self, emitter: usize) -> &[usize] {
+        self.places.get(emitter).map_or(&[], Vec::as_slice)
+    }
+
+    /// Says that the clip of one item of the document's `audio` is on its way. Sources wait for it, and pass over
+    /// their worse encodings until [`set_clip`](Self::set_clip) says that it failed.
+    pub fn expect_clip(&mut self, audio: usize) {
+        self.fill(audio, Slot::Expected);
+    }
+
+    /// Hands over the clip of one item of the document's `audio`, or `None` if there will be none. A source that
+    /// was started while it waited begins on the next update.
+    pub fn set_clip(&mut self, audio: usize, clip: Option<Clip>) {
+        self.fill(audio, clip.into());
     }
 
     /// The model.
@@ -91,12 +121,17 @@ impl Bridge {
 
     /// The clip of one item of the document's `audio`.
     pub fn clip(&self, audio: usize) -> Option<&Clip> {
-        self.clips.get(audio)?.as_ref()
+        self.shelf.0.get(audio)?.clip()
+    }
+
+    /// Which of its encodings one of the document's sources plays or waits for, as an index into `audio`.
+    pub fn audio_of(&self, source: usize) -> Option<usize> {
+        self.shelf.best(self.document.sources.get(source)?)
     }
 
     /// The clip that one of the document's sources plays.
     pub fn clip_of(&self, source: usize) -> Option<&Clip> {
-        self.clip(self.document.sources.get(source)?.audio?)
+        self.clip(self.audio_of(source)?)
     }
 
     /// The placed emitters, in the order of placing.
@@ -112,7 +147,7 @@ impl Bridge {
     /// A placed emitter by index or name, to start, stop, move or adjust.
     pub fn emitter_mut(&mut self, key: impl EmitterKey) -> Option<&mut PlacedEmitter> {
         let index = key.find(&self.placed)?;
-        self.visit(index);
+        self.agenda.add(index);
         self.placed.get_mut(index)
     }
 
@@ -121,6 +156,9 @@ impl Bridge {
     pub fn prepare(&mut self, engine: &mut Engine) {
         if self.engine.replace(engine.id()).is_some_and(|last| last != engine.id()) {
             self.change_engine();
+        }
+        if std::mem::take(&mut self.has_shelf_changed) {
+            self.hand_out_clips();
         }
         self.placed[self.prepared..].iter().for_each(|emitter| emitter.prepare(engine));
         self.prepared = self.placed.len();
@@ -134,11 +172,8 @@ impl Bridge {
         self.prepare(engine);
         engine.together(|engine| {
             engine.set_listener(camera);
-            self.agenda.retain(|&index| {
-                let stays =
-                    self.placed[index].apply(engine, &self.document.sources, &self.owner, &mut self.rng);
-                self.is_on_agenda[index] = stays;
-                stays
+            self.agenda.visit_each(|index| {
+                self.placed[index].apply(engine, &self.document.sources, &self.owner, &mut self.rng)
             });
             engine.update();
         });
@@ -158,13 +193,25 @@ impl Bridge {
         (self.owner, self.prepared) = (Owner::new(), 0);
         for index in 0..self.placed.len() {
             self.placed[index].tracks.iter_mut().for_each(Track::change_engine);
-            self.visit(index);
+            self.agenda.add(index);
         }
     }
 
-    fn visit(&mut self, index: usize) {
-        if !std::mem::replace(&mut self.is_on_agenda[index], true) {
-            self.agenda.push(index);
+    fn fill(&mut self, audio: usize, slot: Slot) {
+        if audio < self.document.audio.len() {
+            self.shelf.0.resize(self.document.audio.len(), Slot::Empty);
+            (self.shelf.0[audio], self.has_shelf_changed) = (slot, true);
         }
+    }
+
+    fn hand_out_clips(&mut self) {
+        for (source, uses) in self.document.sources.iter().zip(&self.uses) {
+            let slot = self.shelf.slot_of(source);
+            for &(place, track) in uses {
+                self.placed[place].tracks[track].slot = slot.clone();
+                self.agenda.add(place);
+            }
+        }
+        self.prepared = 0;
     }
 }

@@ -25,9 +25,11 @@
 //! assert!(left > 0.24 && right == 0.0);
 //! ```
 
+mod agenda;
 mod bridge;
 mod placed;
 mod report;
+mod shelf;
 mod track;
 
 pub use bridge::{Bridge, EmitterKey};

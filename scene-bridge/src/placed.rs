@@ -1,8 +1,8 @@
 //! One emitter in one place.
 
-use crate::track::{Phase, Track};
+use crate::track::{self, Phase, Track};
 use fastrand::Rng;
-use omi_audio::model::{Emitter, EmitterKind, Source};
+use omi_audio::model::{Axis, Emitter, EmitterField, EmitterKind, Selection, Source};
 use omi_audio::{Engine, GAINS, Owner, Parameter, Play, Pose, RATES, SoundState};
 use std::sync::Arc;
 
@@ -17,10 +17,12 @@ pub struct PlacedEmitter {
     name: Option<Arc<str>>,
     node_name: Option<Arc<str>>,
     kind: EmitterKind,
+    axis: Axis,
+    selection: Selection,
     pose: Pose,
     gain: f32,
     rate: f32,
-    pub(crate) is_paused: bool,
+    is_paused: bool,
     is_hidden: bool,
     has_moved: bool,
     was_adjusted: bool,
@@ -35,6 +37,8 @@ impl PlacedEmitter {
             name,
             node_name: None,
             kind: emitter.kind,
+            axis: emitter.axis,
+            selection: emitter.selection,
             pose: Pose::default(),
             gain: emitter.gain,
             rate: 1.0,
@@ -72,6 +76,11 @@ impl PlacedEmitter {
         self.pose
     }
 
+    /// Its pose, turned so that it faces the way that it sounds. See [`Axis`].
+    pub fn aim(&self) -> Pose {
+        self.axis.aim(self.pose)
+    }
+
     /// Linear. At first, the model's.
     pub fn gain(&self) -> f32 {
         self.gain
@@ -82,17 +91,25 @@ impl PlacedEmitter {
         self.is_hidden
     }
 
+    /// Whether it is [paused](Self::set_paused).
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
     /// Whether any of its sources is playing, about to, or between repeats.
     pub fn is_playing(&self, engine: &Engine) -> bool {
         let is_on = |track: &Track| match track.phase {
-            Phase::Due { .. } | Phase::Resting { .. } | Phase::Held { .. } => track.clip.is_some(),
+            Phase::Due { .. } | Phase::Wanted | Phase::Resting { .. } | Phase::Held { .. } => {
+                track.can_play()
+            }
             Phase::Sounding => track.repeats() || engine.state(track.sound) != SoundState::Ended,
-            Phase::NotStarted | Phase::Finished | Phase::Stopped => false,
+            Phase::NotStarted | Phase::Finished | Phase::Stopped | Phase::PassedOver => false,
         };
         !self.is_paused && self.tracks.iter().any(is_on)
     }
 
-    /// Starts all its sources from their beginnings, whether or not they are playing.
+    /// Starts its sources from their beginnings, whether or not they are playing: all, or the one that it
+    /// [picks](Selection).
     pub fn play(&mut self) {
         self.play_from(0.0);
     }
@@ -113,7 +130,7 @@ impl PlacedEmitter {
 
     /// Stops all its sources, and their repeats.
     pub fn stop(&mut self) {
-        self.tracks.iter_mut().for_each(|track| track.phase = Phase::Stopped);
+        self.tracks.iter_mut().for_each(Track::stop);
     }
 
     /// Holds its sources where they are, or lets them go on.
@@ -175,6 +192,17 @@ impl PlacedEmitter {
         self.node_name = Some(name.into());
     }
 
+    pub(crate) fn set_field(&mut self, field: EmitterField, number: f32) {
+        if let Some(value) = field.find(&mut self.gain, &mut self.kind) {
+            (*value, self.was_adjusted) = (number, true);
+        }
+    }
+
+    pub(crate) fn adjust_track(&mut self, track: usize) -> &mut Track {
+        self.was_adjusted = true;
+        &mut self.tracks[track]
+    }
+
     fn accepts(&mut self, is_usable: bool, parameter: Parameter) -> bool {
         if !is_usable && !self.refused.contains(&parameter) {
             self.refused.push(parameter);
@@ -183,7 +211,7 @@ impl PlacedEmitter {
     }
 
     pub(crate) fn prepare(&self, engine: &mut Engine) {
-        for (clip, track) in self.tracks.iter().filter_map(|track| Some((track.clip.as_ref()?, track))) {
+        for (clip, track) in self.tracks.iter().filter_map(|track| Some((track.slot.clip()?, track))) {
             engine.prepare(clip, &Play::emitter(self.kind, self.pose).looping(track.looping));
         }
     }
@@ -200,13 +228,17 @@ impl PlacedEmitter {
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
         self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
         let (shown_gain, mut is_timing) = (if self.is_hidden { 0.0 } else { self.gain }, false);
+        if self.selection == Selection::OneByWeight {
+            track::pick_one(&mut self.tracks, sources, rng);
+        }
+        let aim = self.aim();
         for track in &mut self.tracks {
             let source = &sources[track.source];
             // Two factors that are each in range can multiply to one that is not.
             let gain = (shown_gain * source.gain).clamp(*GAINS.start(), *GAINS.end());
             let rate = (self.rate * source.playback_rate).clamp(*RATES.start(), *RATES.end());
             if has_moved {
-                engine.set_pose(track.sound, self.pose);
+                engine.set_pose(track.sound, aim);
             }
             if was_adjusted {
                 engine.set_emitter(track.sound, self.kind);
@@ -216,7 +248,7 @@ impl PlacedEmitter {
                 engine.set_priority(track.sound, track.priority);
                 if self.is_paused { engine.pause(track.sound) } else { engine.resume(track.sound) }
             }
-            let how = || Play::emitter(self.kind, self.pose).gain(gain).rate(rate).owned_by(owner);
+            let how = || Play::emitter(self.kind, aim).gain(gain).rate(rate).owned_by(owner);
             is_timing |= track.advance(engine, source, self.is_paused, rng, how);
         }
         is_timing

@@ -1,6 +1,7 @@
 //! Why an emitter sounds as it does.
 
 use crate::placed::PlacedEmitter;
+use crate::shelf::Slot;
 use crate::track::{Phase, Track};
 use omi_audio::curves::Factors;
 use omi_audio::model::Source;
@@ -15,7 +16,7 @@ pub struct Report {
     pub factors: Factors,
     /// The emitter alone, as the mixer renders it with nothing moving, until its sounds end or time is up.
     pub levels: Levels,
-    /// Why it is not heard, if it is not: the reason of its first source.
+    /// Why it is not heard, if it is not: the reason of its first source that was not passed over.
     pub silence: Option<Silence>,
     /// For each of its sources, why that is not mixed, if it is not.
     pub sources: Vec<Option<Silence>>,
@@ -29,6 +30,10 @@ pub enum Silence {
     NoSources,
     /// The source has no audio, or its audio could not be loaded.
     NoClip,
+    /// Its clip is still on its way.
+    Loading,
+    /// Its emitter picked another source.
+    PassedOver,
     /// It does not play by itself, and nothing has started it.
     NotStarted,
     /// It played to its end, or lost its voice.
@@ -64,12 +69,12 @@ impl Report {
         engine: &mut Engine,
         seconds: f64,
     ) -> Self {
-        let factors = Factors::new(emitter.kind(), emitter.pose(), engine.listener());
+        let factors = Factors::new(emitter.kind(), emitter.aim(), engine.listener());
         let levels = levels(std::slice::from_ref(emitter), engine, seconds);
 
         let why = |track: &Track| silence(emitter, track, sources[track.source].gain, &factors, engine);
         let sources: Vec<_> = emitter.tracks.iter().map(why).collect();
-        let silence = match sources.first() {
+        let silence = match sources.iter().find(|&&why| why != Some(Silence::PassedOver)) {
             _ if levels.peak != [0.0; 2] => None,
             _ if sources.contains(&None) => Some(Silence::SilentClip),
             Some(&first) => first,
@@ -94,9 +99,11 @@ fn silence(
     engine: &Engine,
 ) -> Option<Silence> {
     Some(match (track.phase, engine.state(track.sound)) {
-        _ if track.clip.is_none() => Silence::NoClip,
+        _ if !track.can_play() => Silence::NoClip,
+        (Phase::PassedOver, _) => Silence::PassedOver,
+        _ if matches!(track.slot, Slot::Expected) => Silence::Loading,
         (_, SoundState::Mixed) => return None,
-        _ if emitter.is_paused => Silence::Paused,
+        _ if emitter.is_paused() => Silence::Paused,
         _ if emitter.is_hidden() => Silence::Hidden,
         (_, SoundState::Waiting) => Silence::NoVoice,
         (Phase::NotStarted | Phase::Due { .. }, _) => Silence::NotStarted,
@@ -116,6 +123,8 @@ impl fmt::Display for Silence {
         f.write_str(match self {
             Self::NoSources => "it has no sources",
             Self::NoClip => "its audio is missing or did not load",
+            Self::Loading => "its audio is still loading",
+            Self::PassedOver => "another of the emitter's sources was picked",
             Self::NotStarted => "it does not start by itself, and waits for a trigger",
             Self::Finished => "it has finished, or lost its voice",
             Self::Stopped => "it was stopped",

@@ -1,8 +1,9 @@
 //! The life of one source on one placed emitter.
 
+use crate::shelf::Slot;
 use fastrand::Rng;
 use omi_audio::model::Source;
-use omi_audio::{Clip, Engine, Play, Sound, SoundState};
+use omi_audio::{Engine, Play, Sound, SoundState};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
@@ -11,6 +12,8 @@ pub enum Phase {
     Due {
         offset: f64,
     },
+    /// Starts on the next update, unless it is playing then.
+    Wanted,
     Sounding,
     /// Between repeats, until this frame of the engine's clock.
     Resting {
@@ -22,6 +25,8 @@ pub enum Phase {
     },
     Finished,
     Stopped,
+    /// Its emitter picked another source.
+    PassedOver,
 }
 
 impl Phase {
@@ -31,7 +36,7 @@ impl Phase {
 #[derive(Debug)]
 pub struct Track {
     pub source: usize,
-    pub clip: Option<Clip>,
+    pub slot: Slot,
     pub looping: bool,
     pub priority: f32,
     has_interval: bool,
@@ -41,10 +46,10 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(index: usize, source: &Source, clip: Option<&Clip>) -> Self {
+    pub fn new(index: usize, source: &Source, slot: Slot) -> Self {
         Self {
             source: index,
-            clip: clip.cloned(),
+            slot,
             looping: source.looping,
             priority: source.priority,
             has_interval: source.repeat_interval > 0.0,
@@ -57,6 +62,31 @@ impl Track {
         self.has_interval && !self.looping
     }
 
+    pub fn can_play(&self) -> bool {
+        !matches!(self.slot, Slot::Empty)
+    }
+
+    pub fn stop(&mut self) {
+        self.phase = Phase::Stopped;
+    }
+
+    pub fn start_unless_playing(&mut self) {
+        match self.phase {
+            Phase::Sounding if !self.repeats() => self.phase = Phase::Wanted,
+            Phase::NotStarted | Phase::Finished | Phase::Stopped | Phase::PassedOver => {
+                self.phase = Phase::FROM_THE_START
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes back a first start that has not happened yet.
+    pub fn call_off(&mut self) {
+        if self.phase == Phase::FROM_THE_START && self.sound == Sound::default() {
+            self.phase = Phase::NotStarted;
+        }
+    }
+
     /// Does what its phase asks for now, and returns whether the next update must look at it again.
     pub fn advance(
         &mut self,
@@ -66,7 +96,14 @@ impl Track {
         rng: &mut Rng,
         how: impl Fn() -> Play,
     ) -> bool {
-        let Some(clip) = &self.clip else { return false };
+        if self.phase == Phase::Wanted {
+            let has_ended = engine.state(self.sound) == SoundState::Ended;
+            self.phase = if has_ended { Phase::FROM_THE_START } else { Phase::Sounding };
+        }
+        let Slot::Filled(clip) = &self.slot else {
+            self.wait(engine, is_paused);
+            return false;
+        };
         if self.phase == Phase::Sounding && self.repeats() && engine.state(self.sound) == SoundState::Ended {
             self.phase = rest(source, engine, rng);
         }
@@ -83,7 +120,7 @@ impl Track {
 
     fn wait(&mut self, engine: &mut Engine, is_paused: bool) -> bool {
         match self.phase {
-            Phase::Stopped => engine.stop(self.sound),
+            Phase::Stopped | Phase::PassedOver => engine.stop(self.sound),
             Phase::Resting { until } if is_paused => {
                 self.phase = Phase::Held { frames: until.saturating_sub(engine.now()) }
             }
@@ -107,4 +144,22 @@ fn rest(source: &Source, engine: &Engine, rng: &mut Rng) -> Phase {
     let wait =
         f64::from(source.repeat_interval) + f64::from(source.repeat_variance) * (2.0 * rng.f64() - 1.0);
     Phase::Resting { until: engine.now().saturating_add(engine.sample_rate().frames(wait.max(0.0))) }
+}
+
+/// Of the tracks that are about to start, leaves one. A track with no clip has no chance.
+pub fn pick_one(tracks: &mut [Track], sources: &[Source], rng: &mut Rng) {
+    let is_entered = |track: &Track| matches!(track.phase, Phase::Due { .. }) && track.can_play();
+    if tracks.iter().filter(|track| is_entered(track)).count() < 2 {
+        return;
+    }
+    // The earliest of exponential waits falls to each in proportion to its weight.
+    let wait =
+        |track: &Track, rng: &mut Rng| -rng.f64().ln() / f64::from(sources[track.source].weight).max(1e-300);
+    let entries = tracks.iter().enumerate().filter(|(_, track)| is_entered(track));
+    let winner = entries.map(|(at, track)| (at, wait(track, rng))).min_by(|a, b| a.1.total_cmp(&b.1));
+    for (at, track) in tracks.iter_mut().enumerate() {
+        if winner.is_some_and(|(winner, _)| winner != at) {
+            track.phase = Phase::PassedOver;
+        }
+    }
 }

@@ -55,6 +55,16 @@ impl Driver {
         Self { scene, epoch, clock: None, revision: None, wires }
     }
 
+    /// Tells the scene how long its clips are, which it must know before its time begins.
+    pub fn measure_clips(&mut self, bridge: &Bridge) {
+        for (wire, placed) in self.wires.iter().zip(bridge.emitters()) {
+            let source = bridge.document().emitters[placed.model_index()].sources.first();
+            if let Some((node, clip)) = wire.clip.zip(source.and_then(|&source| bridge.clip_of(source))) {
+                self.scene.set_duration(node, clip.seconds());
+            }
+        }
+    }
+
     /// Moves the scene to the engine's time, with the viewer at its listener.
     pub fn update(&mut self, bridge: &mut Bridge, engine: &Engine) {
         let zero = match self.clock {

@@ -1,5 +1,8 @@
 //! Why there is no world.
 
+use crate::key::Key;
+use crate::resolver::ResolveError;
+
 /// A file that could not be opened as a scene at all.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -7,6 +10,17 @@ pub enum Error {
     /// The system would not give its bytes.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// Its server would not give its bytes.
+    #[error("it {0}")]
+    Download(ResolveError),
+    /// It does not have the scene that was asked for.
+    #[error("it has no scene {key} among its {count}")]
+    NoSuchScene {
+        /// What was asked for.
+        key: Key,
+        /// How many it has.
+        count: usize,
+    },
     /// It is neither glTF nor VRML; holds what it is or lacks.
     #[error("not a scene: {0}")]
     NotAScene(String),

@@ -1,11 +1,9 @@
-//! From a reference to bytes, and from bytes to a clip, within the limits.
+//! From a reference to bytes, within a limit.
 
-use crate::limits::Limits;
 use crate::resolver::{ResolveError, Resolver, Resource};
-use crate::warning::Cause;
+
 use data_url::DataUrl;
-use omi_audio::Clip;
-use omi_audio::model::AudioData;
+
 use std::io::{Cursor, Read, SeekFrom};
 use std::ops::Range;
 
@@ -47,37 +45,4 @@ pub fn read_range(file: &mut dyn Resource, range: Range<u64>) -> std::io::Result
         file.take(length).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
-}
-
-/// Decodes one world's clips, until they have taken all the memory that they may.
-pub struct Decoder {
-    bytes_left: u64,
-}
-
-impl Decoder {
-    pub fn new(limits: &Limits) -> Self {
-        Self { bytes_left: limits.decoded_bytes }
-    }
-
-    /// Gives the clip and its flaws, or no clip and the reason.
-    pub fn decode(
-        &mut self,
-        data: &AudioData,
-        bytes: Result<Vec<u8>, ResolveError>,
-    ) -> (Option<Clip>, Vec<Cause>) {
-        let reference = data.to_string();
-        match bytes.map(|bytes| Clip::decode_within(bytes, self.bytes_left)) {
-            Err(error) => (None, vec![Cause::Unresolved { reference, error }]),
-            Ok(Err(error)) => (None, vec![Cause::Undecodable { reference, error }]),
-            Ok(Ok(clip)) => {
-                self.bytes_left = self.bytes_left.saturating_sub(clip.decoded_bytes());
-                let flaws = clip
-                    .flaws()
-                    .iter()
-                    .map(|&flaw| Cause::Flawed { reference: reference.clone(), flaw })
-                    .collect();
-                (Some(clip), flaws)
-            }
-        }
-    }
 }

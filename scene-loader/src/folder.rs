@@ -3,11 +3,12 @@
 use crate::resolver::{ResolveError, Resolver, Resource};
 use cap_std::fs::Dir;
 use percent_encoding::percent_decode_str;
-use std::cell::RefCell;
+
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use url::Url;
 
 /// Resolves references to files in one folder and below it, and nothing else: no `..` past it, no link that
@@ -20,14 +21,14 @@ pub struct Folder {
     /// The scene's folder within the root, if the caller named a root.
     base: Option<PathBuf>,
     /// Each folder's names by their lower case, listed when a name is first not found there.
-    listings: RefCell<HashMap<PathBuf, HashMap<String, Vec<OsString>>>>,
+    listings: Mutex<HashMap<PathBuf, HashMap<String, Vec<OsString>>>>,
 }
 
 impl Folder {
     /// For a scene that lies in `folder`.
     pub fn open(folder: impl AsRef<Path>) -> io::Result<Self> {
         let root = Dir::open_ambient_dir(folder, cap_std::ambient_authority())?;
-        Ok(Self { root, base: None, listings: RefCell::default() })
+        Ok(Self { root, base: None, listings: Mutex::default() })
     }
 
     /// For a scene in `base` within `root`. A reference that starts with `/` starts at the root.
@@ -66,7 +67,7 @@ impl Folder {
         if self.root.symlink_metadata(folder.join(name)).is_ok() {
             return name.into();
         }
-        let mut listings = self.listings.borrow_mut();
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         let listing = listings.entry(folder.into()).or_insert_with(|| {
             let mut listing = HashMap::<_, Vec<_>>::new();
             for entry in self.root.read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten() {

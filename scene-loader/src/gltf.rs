@@ -1,88 +1,111 @@
 //! From a glTF file to a world.
 
-mod audio;
+mod accessors;
 mod container;
 mod json;
+mod keyframes;
 mod nodes;
+mod outline;
+mod silences;
+mod views;
 
+use crate::buffer::Buffer;
+use crate::clips::{Fallbacks, Work};
 use crate::error::Error;
-use crate::limits::Limits;
 use crate::options::Options;
 use crate::resolver::{Resolver, Resource};
 use crate::warning::{Cause, Warning};
 use crate::world::World;
-use audio::AudioReader;
+use accessors::Accessors;
 use container::Container;
 use json::Root;
-use nodes::Place;
-use omi_audio::khr;
+use nodes::{Place, Scene};
+use omi_audio::dialects::{Origins, Translation, Translator};
 use omi_audio::model::{Document, EmitterKind};
 use scene_bridge::Bridge;
+use std::sync::Arc;
+use views::Views;
 
-/// Extensions with sound that is not played. Naming them explains a silence.
-const UNSUPPORTED: [&str; 6] = [
-    "KHR_audio",
-    "OMI_audio_emitter",
-    "MSFT_audio_emitter",
-    "MPEG_audio_spatial",
-    "KHR_audio_graph",
-    "KHR_audio_environment",
-];
-
-pub fn load(file: &mut dyn Resource, resolver: &dyn Resolver, options: &Options) -> Result<World, Error> {
-    let Container { text, binary } = Container::read(file, options.limits.scene_bytes)?;
+/// Returns the world, and the work that will bring its clips.
+pub fn load<'a>(
+    mut file: Box<dyn Resource + 'a>,
+    resolver: Arc<dyn Resolver>,
+    options: &Options,
+) -> Result<(World, Work<'a>), Error> {
+    let Container { json, binary } = Container::read(&mut *file, options.limits.scene_bytes)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&json);
     let root = Root::parse(&text)?;
-    let mut warnings = Vec::new();
-    for name in UNSUPPORTED.into_iter().filter(|name| root.uses(name)) {
-        warnings.push(Warning::new(format!("/extensions/{name}"), Cause::UnsupportedExtension(name)));
-    }
+    let (mut warnings, scenes) = (Vec::new(), root.scene_names());
 
-    let document = read_document(&root, options, &mut warnings);
-    let scene = nodes::read_scene(&root, &document, &mut warnings);
-    check_places(&scene.places, &document, &options.limits, &mut warnings)?;
-    let mut reader = AudioReader::new(&root, file, binary, resolver, &options.limits);
-    let clips = reader.clips(&document, scene.places.iter().map(|place| place.emitter), &mut warnings);
+    let mut translator = Translator::new(&root.extensions);
+    let chosen = chosen_scene(&root, &scenes, options, &mut warnings)?;
+    let scene = chosen.map(|index| nodes::read_scene(&root, index, &mut translator, &mut warnings));
+    let scene = scene.unwrap_or_else(|| Scene { node_count: root.nodes.len(), ..Scene::default() });
+    let outlines = outline::read(&root, &mut translator, &mut warnings);
+    let Translation { document, origins, problems, .. } = translator.finish();
+    warnings.extend(
+        problems.into_iter().map(|problem| Warning::new(problem.pointer, Cause::Field(problem.kind))),
+    );
 
-    let mut bridge = Bridge::new(document, clips);
-    bridge.set_seed(options.seed);
-    for Place { emitter, pose, node_name } in scene.places {
-        let index = bridge.place(emitter, pose.unwrap_or_default());
-        let Some(placed) = index.and_then(|index| bridge.emitter_mut(index)) else { continue };
-        if let Some(name) = node_name {
-            placed.set_node_name(name);
-        }
-        if pose.is_none() && placed.kind() != EmitterKind::Global {
-            placed.set_kind(EmitterKind::Global);
-            warnings.push(Warning::new(
-                json::in_block("", &format!("/emitters/{emitter}")),
-                Cause::PositionalOnScene,
-            ));
-        }
-    }
-    Ok(World { bridge, warnings, camera: scene.camera, driver: None })
+    let mut bridge = bridge(document, &origins, &scene.places, options, &mut warnings)?;
+    silences::explain(&root, &bridge, &origins, &mut warnings);
+    let mut views = Views::new(&root, binary.map(|chunk| Buffer::within(file, chunk)));
+    let accessors = Accessors::new(&root, &mut views, &*resolver, &options.limits);
+    let animator = keyframes::animator(outlines, &scene, &bridge, accessors, &mut warnings);
+    let find_view = |view| views.find(view).map(|(span, _)| span);
+    let (work, arrivals) =
+        Work::plan(&mut bridge, (resolver, options), (origins.audio, Fallbacks::AreAFault), find_view);
+    Ok((
+        World { warnings, animator, scenes, scene: chosen, arrivals: Some(arrivals), ..World::from(bridge) },
+        work,
+    ))
 }
 
-fn read_document(root: &Root<'_>, options: &Options, warnings: &mut Vec<Warning>) -> Document {
-    let (mut document, problems) = khr::read(&root.extensions[khr::NAME]);
-    warnings.extend(json::problems_at("", problems));
+/// Without a `scene` the first is played, as viewers do.
+fn chosen_scene(
+    root: &Root<'_>,
+    names: &[Option<String>],
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<usize>, Error> {
+    if let Some(key) = &options.scene {
+        let found = key.find(names.iter().map(Option::as_deref));
+        return found.map(Some).ok_or_else(|| Error::NoSuchScene { key: key.clone(), count: names.len() });
+    }
+    let index = root.scene.as_f64().filter(|index| (0.0..names.len() as f64).contains(index));
+    if index.is_none() && !root.scene.is_null() {
+        warnings.push(Warning::new("/scene", Cause::Malformed("it is not the index of a scene".into())));
+    }
+    Ok((!names.is_empty()).then_some(index.unwrap_or(0.0) as usize))
+}
+
+fn bridge(
+    mut document: Document,
+    origins: &Origins,
+    places: &[Place],
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Bridge, Error> {
+    // Places times sources can be far more than the file's size suggests.
+    let sources = places.iter().map(|place| document.emitters[place.emitter].sources.len() as u64);
+    options.limits.check_placed_sources(sources.sum())?;
     for emitter in &mut document.emitters {
         if let (EmitterKind::Positional(positional), Some(rule)) = (&mut emitter.kind, options.beyond_max) {
             positional.distance.beyond_max = rule;
         }
     }
-    document
-}
-
-fn check_places(
-    places: &[Place],
-    document: &Document,
-    limits: &Limits,
-    warnings: &mut Vec<Warning>,
-) -> Result<(), Error> {
-    if places.is_empty() && !document.emitters.is_empty() {
-        warnings.push(Warning::new(json::in_block("", "/emitters"), Cause::NothingPlaced));
+    let mut bridge = Bridge::new(document, []);
+    bridge.set_seed(options.seed);
+    for Place { emitter, pose, node_name } in places {
+        let index = bridge.place(*emitter, pose.unwrap_or_default());
+        let Some(placed) = index.and_then(|index| bridge.emitter_mut(index)) else { continue };
+        if let Some(name) = node_name {
+            placed.set_node_name(Arc::clone(name));
+        }
+        if pose.is_none() && placed.kind() != EmitterKind::Global {
+            placed.set_kind(EmitterKind::Global);
+            warnings.push(Warning::new(&origins.emitters[*emitter], Cause::PositionalOnScene));
+        }
     }
-    // Places times sources can be far more than the file's size suggests.
-    let sources: u64 = places.iter().map(|place| document.emitters[place.emitter].sources.len() as u64).sum();
-    limits.check_placed_sources(sources)
+    Ok(bridge)
 }

@@ -21,21 +21,29 @@
 //! # Ok::<(), scene_loader::Error>(())
 //! ```
 
+mod animation;
+mod buffer;
+mod clips;
 mod driver;
 mod error;
 mod fetch;
 mod folder;
 mod gltf;
+mod key;
 mod limits;
 mod loader;
 mod options;
 mod resolver;
 mod vrml;
 mod warning;
+#[cfg(feature = "http")]
+mod web;
 mod world;
 
+pub use animation::{Animation, ChoiceError};
 pub use error::Error;
 pub use folder::Folder;
+pub use key::Key;
 pub use limits::Limits;
 pub use loader::Loader;
 pub use resolver::{ResolveError, Resolver, Resource};

@@ -1,6 +1,7 @@
 //! How much a file may ask for.
 
 use crate::error::Error;
+use std::time::Duration;
 
 /// Bounds on what one world may take. Start from the default, and change the fields that matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,15 @@ pub struct Limits {
     pub decoded_bytes: u64,
     /// Sources, counted once for each place where their emitter stands. Default 1,000,000.
     pub placed_sources: u64,
+    /// Bytes of the keyframes that sound depends on, at four to a number. Default 512 MiB.
+    pub animation_bytes: u64,
+    /// Bytes of all that a world from the web downloads. Default 2 GiB. Its own file is held to `scene_bytes`, and
+    /// each other one to `clip_bytes`.
+    pub download_bytes: u64,
+    /// The time for all that a world from the web downloads. Default 10 minutes.
+    pub download_time: Duration,
+    /// How long a server may keep silent. Default 15 seconds.
+    pub network_stall: Duration,
     /// Those of a VRML97 world's text and its expansion.
     pub vrml: vrml97::Limits,
 }
@@ -35,6 +45,10 @@ impl Default for Limits {
             clip_bytes: 1 << 30,
             decoded_bytes: 4 << 30,
             placed_sources: 1_000_000,
+            animation_bytes: 512 << 20,
+            download_bytes: 2 << 30,
+            download_time: Duration::from_secs(600),
+            network_stall: Duration::from_secs(15),
             vrml: vrml97::Limits::default(),
         }
     }

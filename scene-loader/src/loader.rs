@@ -1,16 +1,20 @@
 //! The ways to open a world.
 
+use crate::clips::Work;
 use crate::error::Error;
 use crate::folder::Folder;
+use crate::key::Key;
 use crate::limits::Limits;
 use crate::options::Options;
 use crate::resolver::{ResolveError, Resolver, Resource};
 use crate::world::World;
 use crate::{fetch, gltf, vrml};
 use omi_audio::model::BeyondMax;
+use omi_audio::{Clip, ClipError, SampleRate};
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 impl World {
     /// Opens a `.gltf`, `.glb`, `.wrl`, `.wrz` or `.wrl.gz` file, told apart by content. Its references reach
@@ -46,7 +50,7 @@ enum Reach {
     #[default]
     OwnFolder,
     Root(PathBuf),
-    Custom(Box<dyn Resolver>),
+    Custom(Arc<dyn Resolver>),
 }
 
 impl Loader {
@@ -63,7 +67,7 @@ impl Loader {
 
     /// Hands every reference to `resolver`, which alone decides what may be reached. Replaces a root.
     pub fn resolver(self, resolver: impl Resolver + 'static) -> Self {
-        Self { reach: Reach::Custom(Box::new(resolver)), ..self }
+        Self { reach: Reach::Custom(Arc::new(resolver)), ..self }
     }
 
     /// What happens past an emitter's `maxDistance`. By default, what the file's specification says.
@@ -78,7 +82,7 @@ impl Loader {
         self
     }
 
-    /// Picks the sequence of waits between repeats. Default 0, so every run is the same.
+    /// Picks the sequence of waits between repeats, and of random clips. Default 0, so every run is the same.
     pub fn seed(mut self, seed: u64) -> Self {
         self.options.seed = seed;
         self
@@ -91,32 +95,101 @@ impl Loader {
         self
     }
 
+    /// Which of a glTF file's scenes to open, by index or name. By default, the one that the file names.
+    pub fn scene(mut self, key: impl Into<Key>) -> Self {
+        self.options.scene = Some(key.into());
+        self
+    }
+
+    /// Offers each clip to `decoder` before the built-in [formats](omi_audio::Format). It is given the bytes and
+    /// the declared media type, and returns `None` for what is not its own.
+    pub fn decoder(
+        mut self,
+        decoder: impl Fn(&[u8], Option<&str>) -> Option<Result<Clip, ClipError>> + Send + Sync + 'static,
+    ) -> Self {
+        self.options.decoder = Some(Arc::new(decoder));
+        self
+    }
+
+    /// Returns a world before its clips have loaded. Other threads fetch them, decode them and convert them for
+    /// an engine at `rate`, and each sound starts on the update that finds its clip there. A VRML97 world's time
+    /// begins when all have come.
+    pub fn in_background(mut self, rate: SampleRate) -> Self {
+        self.options.background = Some(rate);
+        self
+    }
+
     /// Opens a file.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<World, Error> {
-        let mut file = File::open(&path)?;
+        let file = File::open(&path)?;
         let folder = path.as_ref().parent().filter(|folder| !folder.as_os_str().is_empty());
         let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
-        self.load(&mut file, &name, Some(folder.unwrap_or(Path::new("."))))
+        self.load(file, &name, self.resolver_in(Some(folder.unwrap_or(Path::new("."))))?)
     }
 
-    /// Opens a scene in memory.
+    /// Opens a scene at an `http` or `https` URL. Unless there is a resolver, its references reach only that
+    /// origin. No redirect may leave it.
+    #[cfg(feature = "http")]
+    pub fn open_url(&self, url: &str) -> Result<World, Error> {
+        let (web, bytes) = crate::web::Web::open_scene(url, self.options.limits).map_err(Error::Download)?;
+        let name = web.scene_name();
+        let resolver =
+            if let Reach::Custom(resolver) = &self.reach { Arc::clone(resolver) } else { Arc::new(web) };
+        self.load(Cursor::new(bytes), &name, resolver)
+    }
+
+    /// Opens a scene in memory. To load in the background, it copies the bytes.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<World, Error> {
-        self.load(&mut Cursor::new(bytes), "(bytes)", None)
-    }
-
-    fn load(&self, scene: &mut dyn Resource, name: &str, folder: Option<&Path>) -> Result<World, Error> {
-        let resolver: &dyn Resolver = match (&self.reach, folder) {
-            (Reach::Custom(resolver), _) => &**resolver,
-            (Reach::OwnFolder, Some(folder)) => &Folder::open(folder)?,
-            (Reach::OwnFolder, None) => &|_: &str| Err(ResolveError::NoBase),
-            (Reach::Root(root), folder) => &within(root, folder.unwrap_or(root))?,
-        };
-        if vrml97::is_vrml(&fetch::read_range(scene, 0..1024)?) {
-            vrml::load(scene, name, resolver, &self.options)
-        } else {
-            gltf::load(scene, resolver, &self.options)
+        let (name, resolver) = ("(bytes)", self.resolver_in(None)?);
+        match self.options.background {
+            Some(_) => self.load(Cursor::new(bytes.to_vec()), name, resolver),
+            None => self.read(Cursor::new(bytes), name, resolver).map(finish),
         }
     }
+
+    fn resolver_in(&self, folder: Option<&Path>) -> Result<Arc<dyn Resolver>, Error> {
+        Ok(match (&self.reach, folder) {
+            (Reach::Custom(resolver), _) => Arc::clone(resolver),
+            (Reach::OwnFolder, Some(folder)) => Arc::new(Folder::open(folder)?),
+            (Reach::OwnFolder, None) => Arc::new(|_: &str| Err(ResolveError::NoBase)),
+            (Reach::Root(root), folder) => Arc::new(within(root, folder.unwrap_or(root))?),
+        })
+    }
+
+    fn load(
+        &self,
+        scene: impl Resource + 'static,
+        name: &str,
+        resolver: Arc<dyn Resolver>,
+    ) -> Result<World, Error> {
+        let (world, work) = self.read(scene, name, resolver)?;
+        if self.options.background.is_none() {
+            return Ok(finish((world, work)));
+        }
+        work.run_in_background();
+        Ok(world)
+    }
+
+    fn read<'a>(
+        &self,
+        mut scene: impl Resource + 'a,
+        name: &str,
+        resolver: Arc<dyn Resolver>,
+    ) -> Result<(World, Work<'a>), Error> {
+        if !vrml97::is_vrml(&fetch::read_range(&mut scene, 0..1024)?) {
+            return gltf::load(Box::new(scene), resolver, &self.options);
+        }
+        match &self.options.scene {
+            Some(key) => Err(Error::NoSuchScene { key: key.clone(), count: 0 }),
+            None => vrml::load(&mut scene, name, resolver, &self.options),
+        }
+    }
+}
+
+fn finish((mut world, work): (World, Work<'_>)) -> World {
+    work.run();
+    world.wait_for_clips();
+    world
 }
 
 fn within(root: &Path, folder: &Path) -> Result<Folder, Error> {
@@ -127,6 +200,6 @@ fn within(root: &Path, folder: &Path) -> Result<Folder, Error> {
 
 impl std::fmt::Debug for Loader {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Loader").field("options", &self.options).finish_non_exhaustive()
+        f.debug_struct("Loader").field("limits", &self.options.limits).finish_non_exhaustive()
     }
 }

@@ -1,12 +1,21 @@
 //! What a loader's options come to, for the readers of each format.
 
+use crate::key::Key;
 use crate::limits::Limits;
 use omi_audio::model::BeyondMax;
+use omi_audio::{Clip, ClipError, SampleRate};
+use std::sync::Arc;
 
-#[derive(Debug, Default)]
+pub type Decoder = dyn Fn(&[u8], Option<&str>) -> Option<Result<Clip, ClipError>> + Send + Sync;
+
+#[derive(Default)]
 pub struct Options {
     pub beyond_max: Option<BeyondMax>,
     pub limits: Limits,
     pub seed: u64,
     pub epoch: Option<f64>,
+    pub scene: Option<Key>,
+    pub decoder: Option<Arc<Decoder>>,
+    /// The rate to convert clips to, if they load in the background.
+    pub background: Option<SampleRate>,
 }

@@ -13,18 +13,18 @@ use std::io::{Cursor, Read, Seek};
 /// let archive = std::collections::HashMap::<String, Vec<u8>>::new();
 /// let loader = Loader::new().resolver(move |uri: &str| archive.get(uri).cloned().ok_or(ResolveError::NotFound));
 /// ```
-pub trait Resolver {
+pub trait Resolver: Send + Sync {
     /// Opens `reference`, which is as the scene spells it: it may be percent-encoded, and is not to be trusted.
     /// One from a file that a VRML97 world pulls in has been made relative to the world's own folder.
     fn open(&self, reference: &str) -> Result<Box<dyn Resource>, ResolveError>;
 }
 
 /// Bytes that can be read in part, so that a clip in a large buffer costs only its own size.
-pub trait Resource: Read + Seek {}
+pub trait Resource: Read + Seek + Send {}
 
-impl<T: Read + Seek> Resource for T {}
+impl<T: Read + Seek + Send> Resource for T {}
 
-impl<F: Fn(&str) -> Result<Vec<u8>, ResolveError>> Resolver for F {
+impl<F: Fn(&str) -> Result<Vec<u8>, ResolveError> + Send + Sync> Resolver for F {
     fn open(&self, reference: &str) -> Result<Box<dyn Resource>, ResolveError> {
         Ok(Box::new(Cursor::new(self(reference)?)))
     }
@@ -51,6 +51,12 @@ pub enum ResolveError {
     /// It is larger than one of the [`Limits`](crate::Limits), which this holds.
     #[error("is larger than the limit of {0} bytes for one file")]
     TooLarge(u64),
+    /// A scene from the web refers or redirects to another origin, which this holds.
+    #[error("is refused: it leads to {0}, and a scene from the web may reach only its own origin")]
+    OtherOrigin(String),
+    /// A server took longer than one of the [`Limits`](crate::Limits).
+    #[error("timed out")]
+    TimedOut,
     /// Anything else; holds the reason.
     #[error("cannot be read: {0}")]
     Unreadable(String),

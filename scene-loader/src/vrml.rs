@@ -1,39 +1,41 @@
 //! From a VRML97 file to a world.
 
-mod clips;
-
+use crate::clips::{Fallbacks, Work};
 use crate::driver::{self, Driver};
 use crate::error::Error;
 use crate::fetch;
 use crate::options::Options;
-use crate::resolver::{Resolver, Resource};
+use crate::resolver::{ResolveError, Resolver, Resource};
 use crate::warning::{Cause, Warning};
 use crate::world::World;
-use clips::ClipReader;
-use omi_audio::model::Document;
+use omi_audio::model::{Audio, AudioData, Document};
 use scene_bridge::Bridge;
 use std::collections::{HashMap, HashSet};
-use vrml97::{NodeId, Scene};
+use std::ops::Range;
+use std::sync::Arc;
+use vrml97::{Kind, NodeId, Scene};
 
-pub fn load(
+/// Returns the world, and the work that will bring its clips.
+pub fn load<'a>(
     file: &mut dyn Resource,
     name: &str,
-    resolver: &dyn Resolver,
+    resolver: Arc<dyn Resolver>,
     options: &Options,
-) -> Result<World, Error> {
+) -> Result<(World, Work<'a>), Error> {
     let limits = &options.limits;
     let bytes = fetch::read_range(file, 0..limits.vrml.text_bytes.saturating_add(1))?;
     let mut fetch = |reference: &str| {
-        fetch::read_whole(resolver, reference, limits.vrml.text_bytes).map_err(|error| error.to_string())
+        fetch::read_whole(&*resolver, reference, limits.vrml.text_bytes).map_err(|error| error.to_string())
     };
-    let mut scene = Scene::load(&bytes, name, &mut fetch, limits.vrml)?;
+    let scene = Scene::load(&bytes, name, &mut fetch, limits.vrml)?;
     drop(bytes);
     limits.check_placed_sources(scene.sounds().len() as u64)?;
 
     let mut reader = Reader {
         scene: &scene,
         document: Document::default(),
-        clips: ClipReader::new(resolver, limits),
+        audio_of: HashMap::new(),
+        locations: Vec::new(),
         faults: Vec::new(),
     };
     let mut emitters = HashMap::new();
@@ -41,14 +43,10 @@ pub fn load(
         .sounds()
         .map(|place| *emitters.entry(place.node).or_insert_with(|| reader.emitter(place.node)))
         .collect();
-    let Reader { mut document, clips: ClipReader { nodes, audio, clips, .. }, faults, .. } = reader;
+    let Reader { document, locations, faults, .. } = reader;
     let warnings = warnings(&scene, faults);
-    for (node, clip) in nodes.iter().zip(&clips) {
-        clip.iter().for_each(|clip| scene.set_duration(*node, clip.seconds()));
-    }
-    document.audio = audio;
 
-    let mut bridge = Bridge::new(document, clips);
+    let mut bridge = Bridge::new(document, []);
     for (place, emitter) in scene.sounds().zip(placed) {
         let index = bridge.place(emitter, driver::sound_fields(scene.node(place.node)).pose(place.matrix));
         let name = place.named.and_then(|node| scene.node(node).name());
@@ -56,13 +54,20 @@ pub fn load(
             placed.set_node_name(name.clone());
         }
     }
-    Ok(World { bridge, warnings, camera: None, driver: Some(Driver::new(scene, options.epoch)) })
+    let no_views = |_| Err(ResolveError::NotFound);
+    let (work, arrivals) =
+        Work::plan(&mut bridge, (resolver, options), (locations, Fallbacks::AreUsual), no_views);
+    let driver = Some(Driver::new(scene, options.epoch));
+    Ok((World { warnings, driver, arrivals: Some(arrivals), ..World::from(bridge) }, work))
 }
 
 struct Reader<'a> {
     scene: &'a Scene,
     document: Document,
-    clips: ClipReader<'a>,
+    /// For each source node, its items among the document's audio.
+    audio_of: HashMap<NodeId, Range<usize>>,
+    /// Side by side with the document's audio.
+    locations: Vec<String>,
     faults: Vec<(NodeId, Cause)>,
 }
 
@@ -79,13 +84,33 @@ impl Reader<'_> {
             let owner = |field| if field == "pitch" { clip } else { id };
             self.faults
                 .extend(clamped.into_iter().map(|clamped| (owner(clamped.field), Cause::Clamped(clamped))));
-            (source.name, source.audio) =
-                (name(clip), Some(self.clips.audio_of(self.scene, clip, &mut self.faults)));
+            source.name = name(clip);
+            let mut urls = self.audio(clip);
+            (source.audio, source.fallbacks) = (urls.next(), urls.collect());
             emitter.sources.push(self.document.sources.len());
             self.document.sources.push(source);
         }
         self.document.emitters.push(emitter);
         self.document.emitters.len() - 1
+    }
+
+    /// Adds an item for each of a source node's URLs, unless they are there.
+    fn audio(&mut self, id: NodeId) -> Range<usize> {
+        let add = || {
+            let (node, first) = (self.scene.node(id), self.document.audio.len());
+            let urls = if node.kind() == Kind::AudioClip { self.scene.references(id) } else { Vec::new() };
+            if urls.is_empty() {
+                self.faults
+                    .push((id, if node.kind() == Kind::MovieTexture { Cause::Movie } else { Cause::NoData }));
+            }
+            for url in urls {
+                let name = node.name().map(|name| name.to_string());
+                self.document.audio.push(Audio { name, data: Some(AudioData::Uri(url)), ..Audio::default() });
+                self.locations.push(self.scene.location(id).to_string());
+            }
+            first..self.document.audio.len()
+        };
+        self.audio_of.entry(id).or_insert_with(add).clone()
     }
 }
 

@@ -70,10 +70,10 @@ pub enum Cause {
     /// A scene, which has no place, lists an emitter that needs one.
     #[error("a scene can hold only global emitters, so this one plays as global")]
     PositionalOnScene,
-    /// The file defines emitters, but its scene holds none of them.
+    /// The file uses an audio extension, but its scene holds no emitter.
     #[error("no emitter is on the scene or on any of its nodes, so nothing is heard")]
     NothingPlaced,
     /// The file has sound in an extension that is not played, which this names.
-    #[error("{0} is not supported, so its sound is not played")]
+    #[error("{}", ProblemKind::Unsupported(.0))]
     UnsupportedExtension(&'static str),
 }

@@ -1,7 +1,11 @@
 //! An opened scene.
 
+use crate::animation::{Animation, Animator, ChoiceError};
+use crate::clips::Arrivals;
 use crate::driver::Driver;
+use crate::key::Key;
 use crate::warning::Warning;
+use omi_audio::model::{PropertyError, Setting};
 use omi_audio::{Engine, Pose};
 use scene_bridge::{Bridge, EmitterKey, PlacedEmitter};
 use vrml97::{EventError, Scene, Starter};
@@ -11,33 +15,106 @@ use vrml97::{EventError, Scene, Starter};
 pub struct World {
     pub(crate) bridge: Bridge,
     pub(crate) warnings: Vec<Warning>,
-    pub(crate) camera: Option<Pose>,
+    /// While clips are on their way.
+    pub(crate) arrivals: Option<Arrivals>,
+    pub(crate) animator: Animator,
+    pub(crate) scenes: Vec<Option<String>>,
+    pub(crate) scene: Option<usize>,
     /// Of a VRML97 world.
     pub(crate) driver: Option<Driver>,
 }
 
 impl World {
     /// Makes `camera` (a pose or a world matrix) the listener, and brings the engine up to date with the world.
-    /// Call it on every frame; the first call starts what plays by itself.
+    /// Call it on every frame; the first call starts what plays by itself. With an offline engine, that call
+    /// waits for the clips.
     pub fn update(&mut self, engine: &mut Engine, camera: impl Into<Pose>) {
-        let Some(driver) = &mut self.driver else { return self.bridge.update(engine, camera) };
+        self.update_from_camera(engine, |_| camera.into());
+    }
+
+    /// As [`update`](Self::update), with a listener that follows the file's own [camera](Self::camera) without
+    /// lagging an animation by a frame. `listener` is given the camera, or else the default pose.
+    pub fn update_from_camera(&mut self, engine: &mut Engine, listener: impl FnOnce(Pose) -> Pose) {
+        self.take_clips(engine.is_offline());
         self.bridge.prepare(engine);
         engine.together(|engine| {
-            engine.set_listener(camera);
-            driver.update(&mut self.bridge, engine);
-            let listener = engine.listener();
+            self.animator.update(&mut self.bridge, engine);
+            let listener = listener(self.camera().unwrap_or_default());
+            if let (Some(driver), None) = (&mut self.driver, &self.arrivals) {
+                engine.set_listener(listener);
+                driver.update(&mut self.bridge, engine);
+            }
             self.bridge.update(engine, listener);
         });
     }
 
-    /// What was wrong with the file.
+    /// What was wrong with the file. While it [is loading](Self::is_loading), updates add to the end.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
-    /// The pose of a glTF scene's first camera, or of a VRML97 world's bound Viewpoint as of the last update.
+    /// Whether clips were still on their way at the last update. See [`Loader::in_background`](crate::Loader::in_background).
+    pub fn is_loading(&self) -> bool {
+        self.arrivals.is_some()
+    }
+
+    /// Returns once every clip has loaded or failed.
+    pub fn wait_for_clips(&mut self) {
+        self.take_clips(true);
+    }
+
+    fn take_clips(&mut self, wait: bool) {
+        let last =
+            self.arrivals.take_if(|arrivals| arrivals.deliver(wait, &mut self.bridge, &mut self.warnings));
+        if let (Some(_), Some(driver)) = (last, &mut self.driver) {
+            driver.measure_clips(&self.bridge);
+        }
+    }
+
+    /// The pose of a glTF scene's first camera, or of a VRML97 world's bound Viewpoint, as of the last update.
     pub fn camera(&self) -> Option<Pose> {
-        self.driver.as_ref().map_or(self.camera, Driver::camera)
+        self.driver.as_ref().map_or(self.animator.camera(), Driver::camera)
+    }
+
+    /// The name of each of a glTF file's scenes. [`Loader::scene`](crate::Loader::scene) picks one.
+    pub fn scenes(&self) -> &[Option<String>] {
+        &self.scenes
+    }
+
+    /// Which of the [`scenes`](Self::scenes) this is.
+    pub fn scene(&self) -> Option<usize> {
+        self.scene
+    }
+
+    /// A glTF file's animations. At first, each loops unless it drives something that an earlier one does.
+    pub fn animations(&self) -> &[Animation] {
+        &self.animator.animations
+    }
+
+    /// An animation by its index or name, to play, pause, seek or stop it.
+    pub fn animation_mut(&mut self, key: impl Into<Key>) -> Option<&mut Animation> {
+        self.animator.find(&key.into()).map(|index| &mut self.animator.animations[index])
+    }
+
+    /// Plays these animations from their starts, and stops all others. On an error nothing changes.
+    pub fn choose_animations(&mut self, keys: impl IntoIterator<Item: Into<Key>>) -> Result<(), ChoiceError> {
+        self.animator.choose(keys.into_iter().map(Into::into))
+    }
+
+    /// Stops every animation.
+    pub fn stop_animations(&mut self) {
+        self.animator.animations.iter_mut().for_each(Animation::stop);
+    }
+
+    /// Sets a number or a flag by its JSON pointer, such as `/extensions/KHR_audio_emitter/emitters/0/gain`,
+    /// from the next update. The indices are the [model's](Bridge::document), whatever the file's dialect.
+    pub fn set(&mut self, pointer: &str, value: impl Into<Setting>) -> Result<(), PropertyError> {
+        self.bridge.set(pointer.parse()?, value)
+    }
+
+    /// The value at a JSON pointer, as the file, an animation or [`set`](Self::set) left it.
+    pub fn get(&self, pointer: &str) -> Result<Setting, PropertyError> {
+        self.bridge.get(pointer.parse()?)
     }
 
     /// One entry for each place where an emitter stands: the scene's own first, then the nodes' depth first.
@@ -84,17 +161,22 @@ impl World {
         self.vrml().map_or(self.emitter(name).is_some(), |scene| scene.can_trigger(name))
     }
 
-    /// What in the file can start an emitter. With none, only the application can.
+    /// What in the file can start an emitter. With none, only the application can. A glTF animation with an
+    /// event for it is a [`Starter::Timer`].
     pub fn starters(&self, key: impl EmitterKey) -> Vec<Starter> {
         let Some(index) = key.find(self.emitters()) else { return Vec::new() };
         if let Some(driver) = &self.driver {
             return driver.starters(index);
         }
-        let document = self.bridge.document();
-        let mut sources = document.emitters[self.emitters()[index].model_index()].sources.iter();
+        let (document, emitter) = (self.bridge.document(), self.emitters()[index].model_index());
+        let mut sources = document.emitters[emitter].sources.iter();
         let autoplays =
             sources.any(|&source| document.sources.get(source).is_some_and(|source| source.autoplay));
-        autoplays.then_some(Starter::Itself).into_iter().collect()
+        let cueing = self.animations().iter().enumerate().filter(|(_, animation)| animation.starts(emitter));
+        let timers = cueing.map(|(at, animation)| {
+            Starter::Timer(animation.name().map_or(at.to_string().into(), Into::into))
+        });
+        autoplays.then_some(Starter::Itself).into_iter().chain(timers).collect()
     }
 
     /// A VRML97 world's scene, to read its fields.
@@ -116,6 +198,14 @@ impl World {
 /// A world that was built in code.
 impl From<Bridge> for World {
     fn from(bridge: Bridge) -> Self {
-        Self { bridge, warnings: Vec::new(), camera: None, driver: None }
+        Self {
+            bridge,
+            warnings: Vec::new(),
+            arrivals: None,
+            animator: Animator::default(),
+            scenes: Vec::new(),
+            scene: None,
+            driver: None,
+        }
     }
 }

@@ -5,6 +5,7 @@ use omi_audio::model::{Audio, Cone, Distance, DistanceModel, Document, Emitter, 
 use omi_audio::{Clip, Engine, Play, Pose, SampleRate, Settings};
 use omi_audio_tests::files::{glb, half_wav, scene, wav};
 use omi_audio_tests::signal::{HZ, noise};
+use omi_audio_tests::worlds::{Animated, half_scene};
 use scene_bridge::Bridge;
 use scene_loader::{Loader, World};
 use serde_json::{Value, json};
@@ -103,6 +104,83 @@ fn open(nodes: usize) -> String {
     milliseconds(best(|| World::from_bytes(&file).unwrap().update(&mut Engine::offline(), Pose::default())))
 }
 
+/// Opening a GLB on disk that has a gigabyte of geometry in this many meshes, and one sound.
+fn open_large(meshes: usize) -> String {
+    let (mut scene, audio) = (scene(json!({"bufferView": 0})), half_wav());
+    let (size, speaker) = ((1 << 30) / meshes, scene["nodes"][0].take());
+    let node =
+        |index| json!({"name": format!("Part {index}"), "mesh": index, "translation": place(index, 1)});
+    let view =
+        |index| json!({"buffer": 0, "byteOffset": 4096 + index * size, "byteLength": size, "target": 34962});
+    let accessor = |index| json!({"bufferView": index + 1, "componentType": 5126, "type": "VEC3", "count": size / 12, "min": place(index, 2), "max": place(index, 3)});
+    scene["nodes"] = (0..meshes).map(node).chain([speaker]).collect();
+    scene["scenes"][0]["nodes"] = Value::from_iter(0..=meshes);
+    scene["meshes"] =
+        (0..meshes).map(|index| json!({"primitives": [{"attributes": {"POSITION": index}}]})).collect();
+    scene["accessors"] = (0..meshes).map(accessor).collect();
+    scene["bufferViews"] =
+        [json!({"buffer": 0, "byteLength": audio.len()})].into_iter().chain((0..meshes).map(view)).collect();
+    scene["buffers"] = json!([{"byteLength": 4096 + (1 << 30)}]);
+    let mut start = glb(&scene, &audio);
+    let chunk = start.len() - audio.len().next_multiple_of(4);
+    start[chunk - 8..chunk - 4].copy_from_slice(&(4096u32 + (1 << 30)).to_le_bytes());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, start).unwrap();
+    file.as_file().set_len(chunk as u64 + 4096 + (1 << 30)).unwrap();
+    let open = || assert_eq!(World::open(&file).unwrap().warnings(), []);
+    let bytes = allocation_counter::measure(open).bytes_max;
+    format!("{}, {:.1} MB", milliseconds(best(open)), bytes as f64 / 1e6)
+}
+
+/// One update of a glTF scene in which each emitter is moved and turned by channels of its own.
+fn animate(emitters: usize) -> String {
+    let mut file = Animated::new(half_scene());
+    let times = Vec::from_iter((0..100).map(|key| key as f32 / 30.0));
+    for node in 0..emitters {
+        let turn = |&time: &f32| [0.0, time.sin(), 0.0, time.cos()];
+        file.keys(
+            &format!("/nodes/{node}/translation"),
+            "LINEAR",
+            &times,
+            &Vec::from_iter((0..100).map(|key| place(node, key))),
+        );
+        file.keys(
+            &format!("/nodes/{node}/rotation"),
+            "LINEAR",
+            &times,
+            &Vec::from_iter(times.iter().map(turn)),
+        );
+    }
+    file.scene["nodes"] = vec![file.scene["nodes"][0].take(); emitters].into();
+    file.scene["scenes"][0]["nodes"] = Value::from_iter(0..emitters);
+    update(file.run().world)
+}
+
+fn update(mut world: World) -> String {
+    let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
+    let seconds = best(|| {
+        world.update(&mut engine, Pose::default());
+        mixer.render(&mut [[0.0; 2]]);
+    });
+    format!("{:.0} ns per sound per update", seconds * 1e9 / world.emitters().len() as f64)
+}
+
+/// The slowest update while three minutes of 44.1 kHz load in the background.
+fn stall() -> String {
+    let file = wav(&noise(1, 180 * 44_100 + 1), 44_100);
+    let loader = Loader::new().resolver(move |_: &str| Ok(file.clone())).in_background(SampleRate::default());
+    let mut world = loader.load_bytes(half_scene().to_string().as_bytes()).unwrap();
+    let ((mut engine, _mixer), mut slowest) =
+        (Engine::with_mixer(Settings::default(), SampleRate::default()), 0f64);
+    while world.is_loading() {
+        std::thread::sleep(Duration::from_millis(5));
+        let start = Instant::now();
+        world.update(&mut engine, Pose::default());
+        slowest = slowest.max(start.elapsed().as_secs_f64());
+    }
+    milliseconds(slowest)
+}
+
 /// Decoding three minutes of mono WAV, and bringing them to 48 kHz.
 fn load(hz: u32, looping: bool) -> String {
     let file = wav(&noise(1, 180 * hz as usize + 1), hz);
@@ -144,13 +222,7 @@ fn run_world(sounds: usize) -> String {
             ROUTE T.fraction_changed TO P.set_fraction ROUTE P.value_changed TO X.translation
         }";
     let text = format!("{proto}{}", " Bee {}".repeat(sounds));
-    let mut world = Loader::new().resolver(|_: &str| Ok(half_wav())).load_bytes(text.as_bytes()).unwrap();
-    let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
-    let seconds = best(|| {
-        world.update(&mut engine, Pose::default());
-        mixer.render(&mut [[0.0; 2]]);
-    });
-    format!("{:.0} ns per sound per update", seconds * 1e9 / sounds as f64)
+    update(Loader::new().resolver(|_: &str| Ok(half_wav())).load_bytes(text.as_bytes()).unwrap())
 }
 
 fn milliseconds(seconds: f64) -> String {
@@ -177,6 +249,11 @@ fn main() {
         ("Bridge: the same, with cones and exponential fall", &|| bridge(100_000, beam, false)),
         ("Loader: open and start 100 emitters", &|| open(100)),
         ("Loader: open and start 100,000 emitters", &|| open(100_000)),
+        ("Loader: open a 1 GB GLB of 100 meshes", &|| open_large(100)),
+        ("Loader: open a 1 GB GLB of 50,000 meshes", &|| open_large(50_000)),
+        ("Loader: slowest update while a 3-minute clip loads", &stall),
+        ("Loader: 100 animated sounds", &|| animate(100)),
+        ("Loader: 10,000 animated sounds", &|| animate(10_000)),
         ("VRML97: open geometry, 10,000 points a shape", &|| parse(10_000)),
         ("VRML97: open geometry, 8 points a shape", &|| parse(8)),
         ("VRML97: 100 animated sounds", &|| run_world(100)),

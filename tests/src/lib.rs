@@ -1,12 +1,16 @@
 //! Signals, measurements and files for the tests. None of it uses the code under test to work out an answer.
 
 pub mod files;
+pub mod server;
 pub mod signal;
+pub mod worlds;
 
 /// Compiles and runs the code in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/engine.md")]
 #[doc = include_str!("../../docs/gltf.md")]
+#[doc = include_str!("../../docs/animation.md")]
+#[doc = include_str!("../../docs/loading.md")]
 #[doc = include_str!("../../docs/vrml97.md")]
 pub struct Manual;

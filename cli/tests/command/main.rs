@@ -3,6 +3,7 @@
 mod corpus;
 #[cfg(all(target_os = "linux", feature = "device"))]
 mod device;
+mod gltf;
 mod render;
 mod reports;
 mod run;

@@ -5,6 +5,7 @@
 
 use super::downmix;
 use super::error::ClipError;
+use super::opus::{self, Opus};
 use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_OPUS, CODEC_ID_VORBIS};
@@ -24,13 +25,15 @@ pub struct Block {
 pub enum Codec {
     Symphonia(Box<dyn AudioDecoder>),
     Vorbis(Box<(IdentHeader, SetupHeader, PreviousWindowRight)>),
+    Opus(Box<Opus>),
 }
 
 impl Codec {
     pub fn new(parameters: &AudioCodecParameters) -> Result<Self, ClipError> {
+        let headers = parameters.extra_data.as_deref().unwrap_or_default();
         match parameters.codec {
-            CODEC_ID_OPUS => Err(ClipError::Unsupported("Opus".into())),
-            CODEC_ID_VORBIS => vorbis(parameters.extra_data.as_deref().unwrap_or_default()),
+            CODEC_ID_OPUS => Ok(Self::Opus(Box::new(Opus::new(headers)?))),
+            CODEC_ID_VORBIS => vorbis(headers),
             // The default options trim an encoder's delay, which is half of what makes MP3 gapless.
             _ => symphonia::default::get_codecs()
                 .make_audio_decoder(parameters, &AudioDecoderOptions::default())
@@ -58,10 +61,17 @@ impl Codec {
                     plane.drain(..plane.len().min(packet.trim_start.get() as usize));
                 }
                 block.hz = ident.audio_sample_rate;
-                if block.weights.len() != block.planes.len() {
-                    block.weights = downmix::vorbis_weights(block.planes.len());
-                }
             }
+            Self::Opus(decoder) => {
+                decoder
+                    .decode(&packet.data, packet.trim_end.get() as usize, &mut block.planes)
+                    .map_err(damaged)?;
+                block.hz = opus::HZ;
+            }
+        }
+        // Opus has Vorbis's order of channels.
+        if block.weights.len() != block.planes.len() {
+            block.weights = downmix::vorbis_weights(block.planes.len());
         }
         Ok(())
     }

@@ -2,13 +2,13 @@
 
 use super::codec::{Block, Codec, clip_error};
 use super::error::{ClipError, ClipFlaw};
-use super::{aiff, au, pcm, sniff, wav};
+use super::{aiff, au, pcm, sniff, wav, webm};
 use std::io::Cursor;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 #[derive(Default)]
 pub struct Decoded {
@@ -32,7 +32,15 @@ pub fn decode(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> 
 }
 
 fn decode_packets(bytes: Vec<u8>, mut ends_early: bool, max_bytes: u64) -> Result<Decoded, ClipError> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let webm = webm::survey(&bytes);
+    ends_early |= webm.as_ref().is_some_and(|webm| webm.is_cut_short);
+    // Given the chance, the WebM reader first seeks to an index that a cut file has lost.
+    let source: Box<dyn MediaSource> = if webm.is_some() {
+        Box::new(ReadOnlySource::new(Cursor::new(bytes)))
+    } else {
+        Box::new(Cursor::new(bytes))
+    };
+    let stream = MediaSourceStream::new(source, Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Hint::new(), stream, Default::default(), Default::default())
         .map_err(|error| match error {
@@ -51,6 +59,8 @@ fn decode_packets(bytes: Vec<u8>, mut ends_early: bool, max_bytes: u64) -> Resul
                 track = link;
                 continue;
             }
+            // A recorder leaves sizes unknown, and the reader then runs into the end.
+            Err(Error::IoError(_)) if webm.is_some() => break,
             Err(error) => {
                 (ends_early, last_error) = (true, Some(clip_error(error)));
                 break;
@@ -75,10 +85,12 @@ fn decode_packets(bytes: Vec<u8>, mut ends_early: bool, max_bytes: u64) -> Resul
     // An MPEG stream's stated length is a guess without a tag, and only the first part's if files were joined.
     // What lies past it is dropped only if it is no more than the padding that the tag declares.
     if track.mpeg_padding.is_some_and(|padding| past_stated_end <= padding) {
-        decoded
-            .channels
-            .iter_mut()
-            .for_each(|channel| channel.truncate(channel.len().saturating_sub(past_stated_end)));
+        decoded.trim_end(past_stated_end);
+    }
+    if let Some((_, seconds)) =
+        webm.iter().flat_map(|webm| &webm.paddings).rfind(|(padded, _)| *padded == u64::from(track.id))
+    {
+        decoded.trim_end((seconds * f64::from(decoded.hz)).round() as usize);
     }
     decoded.flaws.extend(ends_early.then_some(ClipFlaw::EndsEarly));
     decoded.flaws.extend(changes_rate.then_some(ClipFlaw::ChangesRate));
@@ -105,6 +117,10 @@ impl Track {
 }
 
 impl Decoded {
+    fn trim_end(&mut self, frames: usize) {
+        self.channels.iter_mut().for_each(|channel| channel.truncate(channel.len().saturating_sub(frames)));
+    }
+
     fn append(&mut self, Block { planes, hz, weights }: &Block) {
         self.hz = *hz;
         // A stream may turn from mono to stereo part-way, and its start then belongs to both sides.

@@ -8,10 +8,10 @@ pub enum ClipError {
     #[error("cannot be read: {0}")]
     Unreadable(String),
     /// The bytes are in no format that is decoded.
-    #[error("is not WAV, MP3, Ogg Vorbis, FLAC, AIFF or AU; convert it to one of those")]
+    #[error("is not WAV, MP3, Ogg Vorbis, Opus, FLAC, AIFF or AU; convert it to one of those")]
     UnknownFormat,
     /// The format or codec is known and not decoded; holds its name.
-    #[error("is in a format that is not played ({0}); convert it to WAV, MP3, Ogg Vorbis or FLAC")]
+    #[error("is in a format that is not played ({0}); convert it to WAV, MP3, Ogg Vorbis, Opus or FLAC")]
     Unsupported(String),
     /// The format is known, but nothing could be decoded; holds the decoder's reason.
     #[error("is damaged: {0}")]

@@ -34,8 +34,7 @@ impl Clip {
         Self::new(vec![left.into(), right.into()], hz, Vec::new())
     }
 
-    /// Decodes WAV, MPEG audio (MP3 and its earlier layers), Ogg Vorbis, FLAC, AIFF or AU, recognised by
-    /// content. More than two channels are mixed down.
+    /// Decodes any [`Format`](crate::Format), recognised by content. More than two channels are mixed down.
     pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<Self, ClipError> {
         Self::decode_within(bytes, Self::MAX_BYTES)
     }

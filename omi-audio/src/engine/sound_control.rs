@@ -34,7 +34,7 @@ impl Engine {
     /// stereo clip has another form when it is panned, which [`set_pan`](Self::set_pan) would wait for too.
     pub fn prepare(&mut self, what: impl Playable, how: &Play) {
         if let Some(clip) = what.clip(&mut self.clips) {
-            clip.in_form(how.form(self.rate));
+            how.prepare(&clip, self.rate);
         }
     }
 

@@ -30,6 +30,19 @@ impl<'a> Fields<'a> {
         self.problems.push(Problem { pointer: format!("{}/{key}", self.pointer), kind });
     }
 
+    pub fn pointer(&self) -> &str {
+        &self.pointer
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.peek(key).is_some()
+    }
+
+    /// The first of several spellings that is there, or else the first.
+    pub fn spelling<const N: usize>(&self, keys: [&'static str; N]) -> &'static str {
+        keys.into_iter().find(|key| self.has(key)).unwrap_or(keys[0])
+    }
+
     pub fn peek(&self, key: &str) -> Option<&Value> {
         self.members.get(key).filter(|value| !value.is_null())
     }
@@ -68,8 +81,9 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn adopt(&mut self, key: &str, value: Value) {
-        if self.peek(key).is_none() {
+    /// Gives `key` a value, unless it has one.
+    pub fn adopt(&mut self, key: &str, value: Value) {
+        if !self.has(key) {
             self.members.insert(key.into(), value);
         }
     }
@@ -78,8 +92,8 @@ impl<'a> Fields<'a> {
         self.take_as(key, "a string", |value| serde_json::from_value(value).ok())
     }
 
-    pub fn flag(&mut self, key: &str, default: bool) -> bool {
-        self.take_as(key, "true or false", |value| value.as_bool()).unwrap_or(default)
+    pub fn flag(&mut self, key: &str) -> Option<bool> {
+        self.take_as(key, "true or false", |value| value.as_bool())
     }
 
     /// One of several words, in any letter case.
@@ -126,7 +140,7 @@ impl<'a> Fields<'a> {
         self.take_as(key, "an array", items).unwrap_or_default()
     }
 
-    pub fn objects<T>(&mut self, key: &str, read: impl Fn(Fields<'_>) -> T) -> Vec<T> {
+    pub fn objects<T>(&mut self, key: &str, mut read: impl FnMut(Fields<'_>) -> T) -> Vec<T> {
         let items = self.array(key).into_iter().enumerate();
         items
             .map(|(at, item)| read(Fields::new(item, format!("{}/{key}/{at}", self.pointer), self.problems)))
@@ -143,6 +157,11 @@ impl<'a> Fields<'a> {
             self.members.insert(key.into(), unread.into());
         }
         result
+    }
+
+    /// As [`object`](Self::object), but leaves an absent member absent.
+    pub fn inside<T>(&mut self, key: &str, read: impl FnOnce(&mut Fields<'_>) -> Option<T>) -> Option<T> {
+        self.has(key).then(|| self.object(key, read)).flatten()
     }
 
     pub fn unread(self) -> Unread {

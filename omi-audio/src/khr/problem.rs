@@ -1,10 +1,13 @@
 //! What can be wrong with an extension block.
 
+use crate::model::Axis;
+
 /// One fault in an extension block, which was read nonetheless.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{pointer}: {kind}")]
 pub struct Problem {
-    /// A JSON pointer from the block to the value, such as `/emitters/0/gain`.
+    /// A JSON pointer to the value, such as `/emitters/0/gain`: from the block that was given to
+    /// [`khr`](crate::khr), or from the root of the file for [`dialects`](crate::dialects).
     pub pointer: String,
     /// What is wrong there.
     pub kind: ProblemKind,
@@ -47,4 +50,16 @@ pub enum ProblemKind {
         /// What stands in for it, in metres.
         used: f32,
     },
+    /// A cone's angles are too large to be the radians that its extension asks for.
+    #[error("the cone's angles are too large for radians; taken as degrees")]
+    Degrees,
+    /// `KHR_audio` was read both ways.
+    #[error("players of KHR_audio disagree on which way a cone faces; taken as {}", if *.0 == Axis::PlusZ { "+Z" } else { "-Z" })]
+    UnsettledAxis(Axis),
+    /// A node or scene has sound in two dialects, which is how a file serves old players too.
+    #[error("{0} also has sound here, and only that is played")]
+    Superseded(&'static str),
+    /// Something that makes or alters sound is not played; holds its name.
+    #[error("{0} is not supported, so what it adds to the sound is not heard")]
+    Unsupported(&'static str),
 }

@@ -1,30 +1,26 @@
 //! From JSON to the model. The draft has no version field and files mix its revisions, so an earlier
-//! spelling is recognised field by field.
+//! spelling is recognised field by field, whatever name the extension goes by.
 
+use super::draft::Draft;
 use super::fields::Fields;
+use super::positional::{self, Lineage};
 use super::problem::{Problem, ProblemKind};
 use crate::limits::{GAINS, RATES};
-use crate::model::{
-    Audio, AudioData, Cone, Distance, DistanceModel, Document, Ellipsoid, Ellipsoids, Emitter, EmitterKind,
-    Positional, Source,
-};
+use crate::model::{Axis, Document, Emitter, EmitterKind, Positional, Source};
 use serde_json::Value;
-use std::f32::consts::TAU;
-use std::ops::RangeInclusive;
+use std::collections::{HashMap, HashSet};
 
-const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
+pub const OPUS: &str = "OMI_audio_opus";
+pub const VORBIS: &str = "OMI_audio_ogg_vorbis";
 
 /// Reads the block at a glTF file's `extensions.KHR_audio_emitter`.
 ///
 /// This cannot fail: a bad value is replaced or left out, and listed. Every index in the result is in range.
 pub fn read(block: &Value) -> (Document, Vec<Problem>) {
-    let mut problems = Vec::new();
+    let (mut draft, mut problems) = (Draft::default(), Vec::new());
     let mut fields = Fields::new(block.clone(), String::new(), &mut problems);
-    let audio = fields.objects("audio", audio);
-    let sources = fields.objects("sources", |fields| source(fields, audio.len()));
-    let emitters = fields.objects("emitters", |fields| emitter(fields, sources.len()));
-    let unread = fields.unread();
-    (Document { audio, sources, emitters, unread }, problems)
+    read_block(&mut fields, Lineage::Current, &mut draft);
+    (Document { unread: fields.unread(), ..draft.document }, problems)
 }
 
 /// Reads the `KHR_audio_emitter` block of a node or a scene: the indices of `document`'s emitters that stand
@@ -32,132 +28,149 @@ pub fn read(block: &Value) -> (Document, Vec<Problem>) {
 pub fn read_references(block: &Value, document: &Document) -> (Vec<usize>, Vec<Problem>) {
     let mut problems = Vec::new();
     let mut fields = Fields::new(block.clone(), String::new(), &mut problems);
-    let mut emitters = fields.indices("emitters", "emitters", document.emitters.len());
-    emitters.extend(fields.index("emitter", "emitters", document.emitters.len()));
-    let mut seen = std::collections::HashSet::new();
+    (references(&mut fields, document.emitters.len()), problems)
+}
+
+/// The emitters that a node or scene lists, out of `count`.
+pub fn references(fields: &mut Fields<'_>, count: usize) -> Vec<usize> {
+    let mut emitters = fields.indices(fields.spelling(["emitters", "audioEmitters"]), "emitters", count);
+    emitters.extend(fields.index(fields.spelling(["emitter", "audioEmitter"]), "emitters", count));
+    let mut seen = HashSet::new();
     emitters.retain(|&emitter| seen.insert(emitter));
-    (emitters, problems)
+    emitters
 }
 
-fn audio(mut fields: Fields<'_>) -> Audio {
-    // The draft prefers the buffer view; a URI beside it stays unread.
-    let view = fields.any_index("bufferView").map(AudioData::BufferView);
-    Audio {
-        data: view.or_else(|| fields.text("uri").map(AudioData::Uri)),
-        name: fields.text("name"),
-        mime_type: fields.text("mimeType"),
-        unread: fields.unread(),
+/// From the indices that a block uses to those of the document.
+#[derive(Debug, Default)]
+pub struct Indices {
+    pub sources: Vec<usize>,
+    pub emitters: Vec<usize>,
+}
+
+pub fn read_block(fields: &mut Fields<'_>, lineage: Lineage, draft: &mut Draft) -> Indices {
+    let audio = fields.objects("audio", |file| draft.read_file(file));
+    let sources = fields.objects(fields.spelling(["sources", "audioSources", "audioClips"]), |item| {
+        let (origin, source) = (item.pointer().to_owned(), source(item, &audio, draft));
+        draft.add_source(origin, source)
+    });
+    let mut variants = HashMap::new();
+    let emitters = fields.objects(fields.spelling(["emitters", "audioEmitters"]), |mut item| {
+        let (origin, flags) = (item.pointer().to_owned(), EmitterFlags::read(&mut item));
+        let mut emitter = emitter(item, &sources, lineage);
+        for source in &mut emitter.sources {
+            *source = *variants.entry((*source, flags)).or_insert_with(|| flags.variant_of(*source, draft));
+        }
+        draft.add_emitter(origin, emitter)
+    });
+    Indices { sources, emitters }
+}
+
+/// A source was at first a list of encodings, then a file, and now points at a file.
+fn source(mut fields: Fields<'_>, audio: &[usize], draft: &mut Draft) -> Source {
+    let default = Source::default();
+    if let Some(pitch) = blender_pitch(&fields) {
+        fields.adopt("pitchSpeed", pitch);
     }
-}
-
-fn source(mut fields: Fields<'_>, audio_count: usize) -> Source {
     fields.rename("autoPlay", "autoplay");
     fields.rename("pitchSpeed", "playbackRate");
-    let default = Source::default();
-    Source {
+    let pointed_at = |fields: &mut Fields<'_>| Some(audio[fields.index("audio", "audio", audio.len())?]);
+    let mut encoding = |name| {
+        fields.peek("extensions")?.get(name)?.get("audio")?;
+        fields.object("extensions", |extensions| extensions.object(name, pointed_at))
+    };
+    let (opus, vorbis) = (encoding(OPUS), encoding(VORBIS));
+    let mut listed = fields.objects("sources", |file| draft.read_file(file)).into_iter();
+    let source = Source {
         name: fields.text("name"),
-        audio: fields.index("audio", "audio", audio_count),
+        audio: pointed_at(&mut fields).or_else(|| listed.next()),
+        opus,
+        vorbis,
+        fallbacks: listed.collect(),
         gain: fields.number("gain", GAINS, default.gain),
         playback_rate: fields.number("playbackRate", RATES, default.playback_rate),
-        looping: fields.flag("loop", default.looping),
-        autoplay: fields.flag("autoplay", default.autoplay),
+        looping: fields.flag("loop").unwrap_or(default.looping),
+        autoplay: fields.flag("autoplay").or_else(|| fields.flag("playing")).unwrap_or(default.autoplay),
         priority: fields.number("priority", f32::MIN..=f32::MAX, default.priority),
-        repeat_interval: fields.number("repeatInterval", NOT_NEGATIVE, default.repeat_interval),
-        repeat_variance: fields.number("repeatVariance", NOT_NEGATIVE, default.repeat_variance),
-        unread: fields.unread(),
-    }
-}
-
-fn emitter(mut fields: Fields<'_>, source_count: usize) -> Emitter {
-    let kind = match fields.text("type").map(|word| word.to_ascii_lowercase()).as_deref() {
-        Some("global") => EmitterKind::Global,
-        other => {
-            if other != Some("positional") {
-                fields.report("type", ProblemKind::NoEmitterType);
-            }
-            for key in ["distanceModel", "refDistance", "maxDistance", "rolloffFactor"] {
-                fields.push_down(key, "positional");
-            }
-            fields.object("positional", placed_kind)
-        }
-    };
-    Emitter {
-        kind,
-        name: fields.text("name"),
-        gain: fields.number("gain", GAINS, 1.0),
-        sources: fields.indices("sources", "sources", source_count),
-        unread: fields.unread(),
-    }
-}
-
-fn placed_kind(fields: &mut Fields<'_>) -> EmitterKind {
-    let shape = fields.peek("shapeType").map(|shape| shape.as_str().unwrap_or_default().to_ascii_lowercase());
-    let has_angles =
-        ["coneInnerAngle", "coneOuterAngle", "coneOuterGain"].map(|key| fields.peek(key).is_some());
-    let cone = match shape.as_deref() {
-        Some("ellipsoid") => {
-            fields.text("shapeType");
-            return ellipsoids(fields).into();
-        }
-        Some("cone") => {
-            fields.text("shapeType");
-            Some(cone(fields))
-        }
-        // Before `shapeType` existed, an outer angle under a full turn made a cone.
-        None => Some(cone(fields)).filter(|cone| cone.outer_angle < TAU - 0.01),
-        // Angles that the shape switches off stay unread, and the shape with them.
-        Some("omnidirectional") if has_angles.contains(&true) => None,
-        Some("omnidirectional") => {
-            fields.text("shapeType");
-            None
-        }
-        Some(_) => {
-            let expected = "\"omnidirectional\" or \"cone\"";
-            fields.report("shapeType", ProblemKind::Unexpected { expected });
-            None
-        }
-    };
-    Positional { distance: distance(fields), cone }.into()
-}
-
-fn distance(fields: &mut Fields<'_>) -> Distance {
-    use DistanceModel::{Exponential, Inverse, Linear};
-    let default = Distance::default();
-    let models = [("linear", Linear), ("inverse", Inverse), ("exponential", Exponential)];
-    let expected = "\"linear\", \"inverse\" or \"exponential\"";
-    let model = fields.word("distanceModel", expected, &models).unwrap_or(default.model);
-    let rolloffs = if model == Linear { 0.0..=1.0 } else { NOT_NEGATIVE };
-    let distance = Distance {
-        model,
-        reference: fields.number("refDistance", f32::MIN_POSITIVE..=1e30, default.reference),
-        max: fields.number("maxDistance", NOT_NEGATIVE, default.max),
-        rolloff: fields.number("rolloffFactor", rolloffs, default.rolloff),
+        repeat_interval: fields.number("repeatInterval", 0.0..=f32::MAX, default.repeat_interval),
+        repeat_variance: fields.number("repeatVariance", 0.0..=f32::MAX, default.repeat_variance),
         ..default
     };
-    if distance.lacks_linear_max() {
-        fields.report("maxDistance", ProblemKind::NoLinearMax { used: distance.effective_max() });
-    }
-    distance
-}
-
-fn cone(fields: &mut Fields<'_>) -> Cone {
-    let default = Cone::default();
-    Cone {
-        inner_angle: fields.number("coneInnerAngle", 0.0..=TAU, default.inner_angle),
-        outer_angle: fields.number("coneOuterAngle", 0.0..=TAU, default.outer_angle),
-        outer_gain: fields.number("coneOuterGain", 0.0..=1.0, default.outer_gain),
+    if source.audio.is_none() && (fields.has("uri") || fields.has("bufferView")) {
+        Source { audio: Some(draft.read_file(fields)), ..source }
+    } else {
+        Source { unread: fields.unread(), ..source }
     }
 }
 
-fn ellipsoids(fields: &mut Fields<'_>) -> Ellipsoids {
-    let default = Ellipsoids::default();
-    let mut ellipsoid = |front, back, default: Ellipsoid| Ellipsoid {
-        front: fields.number(front, NOT_NEGATIVE, default.front),
-        back: fields.number(back, NOT_NEGATIVE, default.back),
-    };
-    Ellipsoids {
-        inner: ellipsoid("minFront", "minBack", default.inner),
-        outer: ellipsoid("maxFront", "maxBack", default.outer),
-        spatialize: fields.flag("spatialize", default.spatialize),
+/// One Blender exporter, known by its `autoPlay`, keeps the playback rate as the only one of the extras.
+fn blender_pitch(source: &Fields<'_>) -> Option<Value> {
+    let extras =
+        source.peek("extras")?.as_object().filter(|extras| extras.len() == 1 && source.has("autoPlay"))?;
+    extras.get("pitch").filter(|pitch| pitch.as_f64() > Some(0.0)).cloned()
+}
+
+fn emitter(mut fields: Fields<'_>, sources: &[usize], lineage: Lineage) -> Emitter {
+    let kind = kind(&mut fields, lineage);
+    let axis = axis(&mut fields, kind, lineage);
+    let name = fields.text("name");
+    let gain = fields.number(fields.spelling(["gain", "volume"]), GAINS, 1.0);
+    let mut played = fields.indices(fields.spelling(["sources", "inputs"]), "sources", sources.len());
+    if played.is_empty() {
+        played.extend(fields.index(fields.spelling(["source", "clip"]), "sources", sources.len()));
+    }
+    let sources = played.into_iter().map(|index| sources[index]).collect();
+    let gain = if fields.flag("muted") == Some(true) { 0.0 } else { gain };
+    Emitter { name, kind, axis, gain, sources, unread: fields.unread(), ..Emitter::default() }
+}
+
+/// These were the emitter's before they were the source's.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct EmitterFlags {
+    looping: Option<bool>,
+    autoplay: Option<bool>,
+}
+
+impl EmitterFlags {
+    fn read(emitter: &mut Fields<'_>) -> Self {
+        let autoplay = emitter.flag(emitter.spelling(["playing", "autoPlay", "autoplay"]));
+        Self { looping: emitter.flag("loop"), autoplay }
+    }
+
+    /// Other emitters may share the source, so one that must differ is a copy.
+    fn variant_of(self, source: usize, draft: &mut Draft) -> usize {
+        let shared = &draft.document.sources[source];
+        let (looping, autoplay) =
+            (self.looping.unwrap_or(shared.looping), self.autoplay.unwrap_or(shared.autoplay));
+        if (looping, autoplay) == (shared.looping, shared.autoplay) {
+            return source;
+        }
+        draft
+            .add_source(draft.origins.sources[source].clone(), Source { looping, autoplay, ..shared.clone() })
+    }
+}
+
+fn kind(fields: &mut Fields<'_>, lineage: Lineage) -> EmitterKind {
+    match fields.text("type").map(|word| word.to_ascii_lowercase()).as_deref() {
+        Some("global") => return EmitterKind::Global,
+        Some("positional") => {}
+        _ => fields.report("type", ProblemKind::NoEmitterType),
+    }
+    if lineage == Lineage::Omi && !fields.has("positional") {
+        return positional::kind(fields, lineage);
+    }
+    positional::MEMBERS.iter().for_each(|key| fields.push_down(key, "positional"));
+    fields.object("positional", |fields| positional::kind(fields, lineage))
+}
+
+fn axis(fields: &mut Fields<'_>, kind: EmitterKind, lineage: Lineage) -> Axis {
+    match (lineage, kind) {
+        (Lineage::Omi, EmitterKind::Positional(Positional { cone: Some(_), .. })) => Axis::PlusZ,
+        (Lineage::KhrAudio, EmitterKind::Positional(Positional { cone: Some(_), .. })) => {
+            // The text said +Z, and so did the player of its first revision. Those of its second used −Z.
+            let axis = if fields.has("source") { Axis::PlusZ } else { Axis::MinusZ };
+            fields.report("positional", ProblemKind::UnsettledAxis(axis));
+            axis
+        }
+        _ => Axis::MinusZ,
     }
 }

@@ -1,5 +1,6 @@
 //! From the model to JSON, in the current draft's spelling.
 
+use super::read::{OPUS, VORBIS};
 use crate::model::{
     Audio, AudioData, Cone, Distance, DistanceModel, Document, Ellipsoids, Emitter, EmitterKind, Positional,
     Source, Unread,
@@ -7,7 +8,8 @@ use crate::model::{
 use serde_json::Value;
 
 /// The block for a glTF file's `extensions.KHR_audio_emitter`. Defaults are left out, and whatever was
-/// unread is written back. [`BeyondMax`](crate::model::BeyondMax) is a player's choice, and is not written.
+/// unread is written back. What the extension cannot say is not written:
+/// [`BeyondMax`](crate::model::BeyondMax), an emitter's axis and selection, and a source's weight and fallbacks.
 pub fn write(document: &Document) -> Value {
     Object(document.unread.clone())
         .list("audio", document.audio.iter().map(audio))
@@ -35,10 +37,26 @@ impl Object {
         self.some(key, value.to_string().parse::<f64>().ok().filter(|_| value != default))
     }
 
+    /// Adds to an extension's object, keeping whatever else is in it.
+    fn encoding(mut self, extension: &str, audio: Option<usize>) -> Self {
+        if let Some(audio) = audio {
+            child(child(&mut self.0, "extensions"), extension).insert("audio".into(), audio.into());
+        }
+        self
+    }
+
     fn list(self, key: &str, items: impl Iterator<Item: Into<Value>>) -> Self {
         let items: Vec<Value> = items.map(Into::into).collect();
         self.some(key, (!items.is_empty()).then_some(items))
     }
+}
+
+fn child<'a>(members: &'a mut Unread, key: &str) -> &'a mut Unread {
+    let value = members.entry(key).or_insert(Value::Null);
+    if !value.is_object() {
+        *value = Unread::new().into();
+    }
+    value.as_object_mut().expect("it was just made an object")
 }
 
 impl From<Object> for Value {
@@ -63,6 +81,8 @@ fn source(source: &Source) -> Object {
     Object(source.unread.clone())
         .some("name", source.name.as_deref())
         .some("audio", source.audio)
+        .encoding(OPUS, source.opus)
+        .encoding(VORBIS, source.vorbis)
         .number("gain", source.gain, default.gain)
         .number("playbackRate", source.playback_rate, default.playback_rate)
         .flag("loop", source.looping, default.looping)

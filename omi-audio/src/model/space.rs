@@ -1,5 +1,7 @@
 //! The parameters of the gain curves.
 
+use crate::pose::Pose;
+use glam::Mat3;
 use std::f32::consts::TAU;
 
 /// How an emitter's sound reaches the listener.
@@ -93,6 +95,25 @@ pub enum BeyondMax {
     KeepFading,
     /// Nothing is heard, as in Godot.
     Silence,
+}
+
+/// The axis of its node along which an emitter faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Axis {
+    /// As a camera does.
+    #[default]
+    MinusZ,
+    /// As in the older glTF dialects.
+    PlusZ,
+}
+
+impl Axis {
+    /// The pose of an emitter that stands on `node`.
+    #[inline]
+    pub fn aim(self, node: Pose) -> Pose {
+        let turned = |axes: Mat3| Mat3::from_cols(-axes.x_axis, axes.y_axis, -axes.z_axis);
+        if self == Self::PlusZ { Pose { axes: node.axes.map(turned), ..node } } else { node }
+    }
 }
 
 /// A beam along the emitter's −Z. Gain is linear in angle between the two cones.

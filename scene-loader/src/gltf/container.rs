@@ -10,7 +10,7 @@ const HEADER: u64 = 12;
 const CHUNK_HEADER: u64 = 8;
 
 pub struct Container {
-    pub text: String,
+    pub json: Vec<u8>,
     /// Where in the file a GLB's binary chunk is.
     pub binary: Option<Range<u64>>,
 }
@@ -36,9 +36,7 @@ impl Container {
         if text.end - text.start > max_text {
             return Err(Error::TooLarge { what: "bytes of scene text", most: max_text });
         }
-        let bytes = read_range(file, text)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        Ok(Self { text, binary })
+        Ok(Self { json: read_range(file, text)?, binary })
     }
 }
 

@@ -2,8 +2,7 @@
 //! costs only a scan, and one bad item costs only itself.
 
 use crate::error::Error;
-use crate::warning::{Cause, Warning};
-use omi_audio::khr::{self, Problem};
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -24,6 +23,10 @@ pub struct Root<'a> {
     pub buffers: Items<'a>,
     #[serde(borrow)]
     pub buffer_views: Items<'a>,
+    #[serde(borrow)]
+    pub accessors: Items<'a>,
+    #[serde(borrow)]
+    pub animations: Items<'a>,
 }
 
 impl<'a> Root<'a> {
@@ -44,6 +47,14 @@ impl<'a> Root<'a> {
             }
             _ => Ok(root),
         }
+    }
+
+    pub fn scene_names(&self) -> Vec<Option<String>> {
+        #[derive(Deserialize)]
+        struct Named {
+            name: String,
+        }
+        (0..self.scenes.len()).map(|index| self.scenes.get(index).ok().map(|Named { name }| name)).collect()
     }
 
     pub fn uses(&self, extension: &str) -> bool {
@@ -80,21 +91,17 @@ fn is_version_2(version: &str) -> bool {
 #[derive(Default, Deserialize)]
 pub struct Items<'a>(#[serde(borrow)] Option<Vec<&'a RawValue>>);
 
-/// One item as the `gltf` crate types it, and its `KHR_audio_emitter` block or null.
-pub struct Item<T> {
-    pub fields: T,
-    pub block: Value,
-}
-
 impl Items<'_> {
     pub fn len(&self) -> usize {
         self.0.as_ref().map_or(0, Vec::len)
     }
 
     /// The error is a reason to show.
-    pub fn get<T: DeserializeOwned>(&self, index: usize) -> Result<Item<T>, String> {
-        let Item { fields, block } = self.tidied(index)?;
-        Ok(Item { fields: serde_json::from_value(fields).map_err(|error| error.to_string())?, block })
+    pub fn get<T: DeserializeOwned>(&self, index: usize) -> Result<T, String> {
+        let text = self.text(index)?;
+        serde_json::from_str(text)
+            .or_else(|_| serde_json::from_value(tidied(text)?))
+            .map_err(|error| error.to_string())
     }
 
     /// For a type whose members are all optional: one that is malformed is given to `report`, and left out.
@@ -102,9 +109,9 @@ impl Items<'_> {
         &self,
         index: usize,
         mut report: impl FnMut(&str, String),
-    ) -> Result<Item<T>, String> {
+    ) -> Result<T, String> {
         self.get(index).or_else(|_| {
-            let Item { mut fields, block } = self.tidied(index)?;
+            let mut fields = tidied(self.text(index)?).map_err(|error| error.to_string())?;
             if let Some(members) = fields.as_object_mut() {
                 members.retain(|key, member| {
                     serde_json::from_value::<T>(json!({key: member}))
@@ -112,32 +119,53 @@ impl Items<'_> {
                         .is_ok()
                 });
             }
-            Ok(Item { fields: serde_json::from_value(fields).map_err(|error| error.to_string())?, block })
+            serde_json::from_value(fields).map_err(|error| error.to_string())
         })
     }
 
-    fn tidied(&self, index: usize) -> Result<Item<Value>, String> {
-        let text = self.0.as_ref().and_then(|items| items.get(index)).ok_or("it does not exist")?;
-        let mut value: Value = serde_json::from_str(text.get()).map_err(|error| error.to_string())?;
-        let mut block = Value::Null;
-        if let Some(members) = value.as_object_mut() {
-            let extensions = members.remove("extensions");
-            block =
-                extensions.and_then(|mut all| all.get_mut(khr::NAME).map(Value::take)).unwrap_or_default();
-            members.retain(|key, member| !member.is_null() && !IGNORED.contains(&key.as_str()));
-            members.values_mut().for_each(make_whole);
+    /// An item's `extensions`, or null.
+    pub fn extensions(&self, index: usize) -> Value {
+        #[derive(Deserialize)]
+        struct Extended {
+            extensions: Value,
         }
-        Ok(Item { fields: value, block })
+        // Most items have none, and a search is quicker than a parse. A key could also be spelled with escapes.
+        let may_have = self.text(index).is_ok_and(|text| text.contains("extensions") || text.contains('\\'));
+        may_have
+            .then(|| self.get::<Extended>(index).ok())
+            .flatten()
+            .map(|item| item.extensions)
+            .unwrap_or_default()
+    }
+
+    fn text(&self, index: usize) -> Result<&str, String> {
+        Ok(self.0.as_ref().and_then(|items| items.get(index)).ok_or("it does not exist")?.get())
     }
 }
 
 /// Members that sound does not need, and whose faults should not cost it.
-const IGNORED: [&str; 6] = ["extras", "mesh", "skin", "weights", "target", "byteStride"];
+const IGNORED: [&str; 5] = ["extras", "mesh", "skin", "weights", "target"];
 
-/// Some exporters write an index as `0.0`, which the typed structures refuse.
-fn make_whole(value: &mut Value) {
+/// An item without the habits of exporters that the typed structures refuse.
+fn tidied(text: &str) -> serde_json::Result<Value> {
+    let mut value: Value = serde_json::from_str(text)?;
+    if let Some(members) = value.as_object_mut() {
+        members.retain(|key, member| {
+            !IGNORED.contains(&key.as_str()) && (key != "extensions" || member.is_object())
+        });
+    }
+    tidy(&mut value);
+    Ok(value)
+}
+
+/// Drops `null`, and makes an index that is written `0.0` whole.
+fn tidy(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(members) => {
+            members.retain(|_, member| !member.is_null());
+            members.values_mut().for_each(tidy);
+        }
+        Value::Array(items) => items.iter_mut().for_each(tidy),
         Value::Number(number)
             if let Some(float) = number.as_f64()
                 && float == float as u32 as f64 =>
@@ -146,15 +174,4 @@ fn make_whole(value: &mut Value) {
         }
         _ => {}
     }
-}
-
-/// The pointer to `rest` within the `KHR_audio_emitter` block of `owner`.
-pub fn in_block(owner: &str, rest: &str) -> String {
-    format!("{owner}/extensions/{}{rest}", khr::NAME)
-}
-
-pub fn problems_at(owner: &str, problems: Vec<Problem>) -> impl Iterator<Item = Warning> {
-    problems
-        .into_iter()
-        .map(move |problem| Warning::new(in_block(owner, &problem.pointer), Cause::Field(problem.kind)))
 }

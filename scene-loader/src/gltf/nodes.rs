@@ -1,13 +1,14 @@
-//! Walking the default scene to find where its emitters and its camera stand.
+//! Walking one scene to find where its emitters and its camera stand.
 
-use super::json::{self, Item, Root};
+use super::json::Root;
+use crate::animation::Local;
 use crate::warning::{Cause, Warning};
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use gltf::json::{Index, Node};
-use omi_audio::model::Document;
-use omi_audio::{Pose, khr};
+use omi_audio::Pose;
+use omi_audio::dialects::Translator;
 use serde::Deserialize;
-use serde_json::Value;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// One reference to an emitter.
@@ -18,117 +19,119 @@ pub struct Place {
     pub node_name: Option<Arc<str>>,
 }
 
+/// One node of the scene.
+pub struct Step {
+    pub node: usize,
+    /// An index into the steps.
+    pub parent: Option<usize>,
+    pub local: Local,
+    pub world: Mat4,
+    pub places: Range<usize>,
+    /// Whether an emitter or the camera is on it or below it.
+    pub carries: bool,
+}
+
 #[derive(Default)]
 pub struct Scene {
     pub places: Vec<Place>,
-    pub camera: Option<Pose>,
+    /// Depth first. Those that carry nothing are dropped as the walk leaves them.
+    pub steps: Vec<Step>,
+    /// The first, and its node.
+    pub camera: Option<(usize, Pose)>,
+    /// Of the whole file.
+    pub node_count: usize,
 }
 
 /// The `gltf` crate's own type refuses a scene without nodes, which is how one with only music is written.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct SceneFields {
-    #[serde(default)]
     nodes: Vec<Index<Node>>,
 }
 
-pub fn read_scene(root: &Root<'_>, document: &Document, warnings: &mut Vec<Warning>) -> Scene {
-    let mut walk = Walk { document, warnings, scene: Scene::default() };
-    let tops = walk.top_nodes(root);
+pub fn read_scene(
+    root: &Root<'_>,
+    index: usize,
+    translator: &mut Translator,
+    warnings: &mut Vec<Warning>,
+) -> Scene {
+    let mut scene = Scene { node_count: root.nodes.len(), ..Scene::default() };
+    let mut warn = |location: String, reason| warnings.push(Warning::new(location, Cause::Malformed(reason)));
+    let SceneFields { nodes: tops } = root.scenes.get(index).unwrap_or_else(|reason| {
+        warn(format!("/scenes/{index}"), reason);
+        SceneFields::default()
+    });
+    let on_scene = translator.scene(index, &root.scenes.extensions(index));
+    scene.places.extend(on_scene.into_iter().map(|emitter| Place { emitter, pose: None, node_name: None }));
+
     let mut visited = vec![false; root.nodes.len()];
     // A stack of our own, so that depth costs no more than breadth.
-    let mut stack: Vec<_> = tops.into_iter().rev().map(|node| (node, Mat4::IDENTITY)).collect();
+    let mut stack: Vec<_> = tops.iter().rev().map(|node| (node.value(), None)).collect();
     while let Some((index, parent)) = stack.pop() {
+        scene.leave_all_below(parent);
         let was_visited = visited.get_mut(index).is_some_and(|visited| std::mem::replace(visited, true));
         let node = if was_visited {
             Err("it is reached again, by a cycle or a second parent".into())
         } else {
-            root.nodes.get_what_fits(index, |key, reason| {
-                walk.warnings.push(Warning::new(format!("/nodes/{index}/{key}"), Cause::Malformed(reason)))
-            })
+            root.nodes.get_what_fits(index, |key, reason| warn(format!("/nodes/{index}/{key}"), reason))
         };
-        match node.and_then(|node| walk.visit(index, node, parent)) {
-            Ok((world, children)) => stack.extend(children.iter().rev().map(|child| (child.value(), world))),
-            Err(reason) => {
-                walk.warnings.push(Warning::new(format!("/nodes/{index}"), Cause::Malformed(reason)))
+        let emitters = || translator.node(index, &root.nodes.extensions(index));
+        match node.and_then(|node| scene.visit(index, node, parent, emitters)) {
+            Ok(children) => {
+                stack.extend(children.iter().rev().map(|child| (child.value(), Some(scene.steps.len() - 1))))
             }
+            Err(reason) => warn(format!("/nodes/{index}"), reason),
         }
     }
-    walk.scene
+    scene.leave_all_below(None);
+    scene
 }
 
-struct Walk<'a> {
-    document: &'a Document,
-    warnings: &'a mut Vec<Warning>,
-    scene: Scene,
-}
-
-impl Walk<'_> {
-    /// Without a `scene` the first is played, as viewers do.
-    fn top_nodes(&mut self, root: &Root<'_>) -> Vec<usize> {
-        if root.scenes.len() == 0 {
-            return Vec::new();
-        }
-        let chosen =
-            root.scene.as_f64().map(|index| index as usize).filter(|&index| index < root.scenes.len());
-        if chosen.is_none() && !root.scene.is_null() {
-            self.warnings
-                .push(Warning::new("/scene", Cause::Malformed("it is not the index of a scene".into())));
-        }
-        let index = chosen.unwrap_or(0);
-        match root.scenes.get::<SceneFields>(index) {
-            Ok(Item { fields, block }) => {
-                self.place(&format!("/scenes/{index}"), &block, None, None);
-                fields.nodes.iter().map(Index::value).collect()
-            }
-            Err(reason) => {
-                self.warnings.push(Warning::new(format!("/scenes/{index}"), Cause::Malformed(reason)));
-                Vec::new()
-            }
-        }
-    }
-
-    /// Returns the node's world matrix and its children.
+impl Scene {
+    /// Adds a step, and returns the node's children.
     fn visit(
         &mut self,
         index: usize,
-        item: Item<Node>,
-        parent: Mat4,
-    ) -> Result<(Mat4, Vec<Index<Node>>), String> {
-        let Item { fields: node, block } = item;
-        let world = parent * local_matrix(&node);
+        node: Node,
+        parent: Option<usize>,
+        emitters: impl FnOnce() -> Vec<usize>,
+    ) -> Result<Vec<Index<Node>>, String> {
+        let local = local(&node);
+        let world = parent.map_or(Mat4::IDENTITY, |parent| self.steps[parent].world) * local.matrix();
         if !world.is_finite() {
             return Err("its transform is too large to work with".into());
         }
         let pose = Pose::from_matrix(world);
-        if node.camera.is_some() && pose.forward() != [0.0; 3] {
-            self.scene.camera.get_or_insert(pose);
+        let is_camera = node.camera.is_some() && self.camera.is_none() && pose.forward() != [0.0; 3];
+        if is_camera {
+            self.camera = Some((index, pose));
         }
-        if !block.is_null() {
-            self.place(&format!("/nodes/{index}"), &block, Some(pose), node.name.map(Into::into));
+        let (first, node_name) = (self.places.len(), node.name.map(Arc::from));
+        let place = |emitter| Place { emitter, pose: Some(pose), node_name: node_name.clone() };
+        self.places.extend(emitters().into_iter().map(place));
+        let places = first..self.places.len();
+        let mut carrier = (is_camera || !places.is_empty()).then_some(self.steps.len());
+        self.steps.push(Step { node: index, parent, local, world, places, carries: false });
+        while let Some(step) = carrier.map(|step| &mut self.steps[step]).filter(|step| !step.carries) {
+            (step.carries, carrier) = (true, step.parent);
         }
-        Ok((world, node.children.unwrap_or_default()))
+        Ok(node.children.unwrap_or_default())
     }
 
-    fn place(&mut self, owner: &str, block: &Value, pose: Option<Pose>, node_name: Option<Arc<str>>) {
-        let (emitters, problems) = khr::read_references(block, self.document);
-        self.warnings.extend(json::problems_at(owner, problems));
-        self.scene.places.extend(emitters.into_iter().map(|emitter| Place {
-            emitter,
-            pose,
-            node_name: node_name.clone(),
-        }));
+    fn leave_all_below(&mut self, step: Option<usize>) {
+        while self.steps.len() > step.map_or(0, |step| step + 1)
+            && self.steps.pop_if(|last| !last.carries).is_some()
+        {}
     }
 }
 
-fn local_matrix(node: &Node) -> Mat4 {
-    if let Some(matrix) = &node.matrix {
-        return Mat4::from_cols_array(matrix);
+fn local(node: &Node) -> Local {
+    match &node.matrix {
+        Some(matrix) => Local::Matrix(Mat4::from_cols_array(matrix)),
+        None => Local::Parts([
+            node.translation.map_or(Vec3::ZERO, Vec3::from).extend(0.0),
+            node.rotation.map_or(Vec4::W, |rotation| rotation.0.into()),
+            node.scale.map_or(Vec3::ONE, Vec3::from).extend(0.0),
+        ]),
     }
-    // Files round their quaternions, and one that is not of unit length would also scale.
-    let rotation = node.rotation.and_then(|rotation| glam::Vec4::from(rotation.0).try_normalize());
-    Mat4::from_scale_rotation_translation(
-        node.scale.map_or(Vec3::ONE, Vec3::from),
-        rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
-        node.translation.map_or(Vec3::ZERO, Vec3::from),
-    )
 }

@@ -32,9 +32,52 @@ fn each_format_decodes_to_its_exact_length_and_in_time() {
 }
 
 #[test]
+fn opus_decodes_to_its_exact_length_and_in_time_from_either_container() {
+    for name in ["tone.opus", "tone.webm"] {
+        let clip = Clip::decode(bytes(name)).unwrap();
+        assert_eq!((clip.frames(), clip.sample_rate(), clip.flaws()), (14_400, HZ, &[][..]), "{name}");
+        let inner = 1200..13_000;
+        let error = largest_difference(&samples(&clip, 1)[inner.clone()], &sine(880.0, 14_400, HZ)[inner]);
+        assert!(error < 0.03, "{name} is off by {error}");
+    }
+}
+
+#[test]
+fn the_gain_in_an_opus_header_applies() {
+    // WebM has no checksum to mend. The gain is in 256ths of a decibel, 16 bytes into the header.
+    let mut file = bytes("tone.webm");
+    let head = file.windows(8).position(|window| window == b"OpusHead").unwrap();
+    file[head + 16..head + 18].copy_from_slice(&(-20 * 256i16).to_le_bytes());
+    assert_abs_diff_eq!(
+        fit(samples(&Clip::decode(file).unwrap(), 0), 440.0, HZ).amplitude,
+        0.05,
+        epsilon = 0.001
+    );
+}
+
+#[test]
+fn a_webm_file_from_a_recorder_is_whole_and_a_cut_one_keeps_its_start() {
+    let recorded = Clip::decode(bytes("recorded.webm")).unwrap();
+    assert_eq!((recorded.frames(), recorded.flaws()), (14_400, &[][..]));
+    let cut = Clip::decode(&bytes("tone.webm")[..5000]).unwrap();
+    assert!(cut.frames() > 4800 && cut.flaws() == [ClipFlaw::EndsEarly]);
+}
+
+#[test]
+fn no_cut_or_changed_byte_of_a_webm_file_panics() {
+    let (whole, mut rng) = (bytes("tone.webm"), fastrand::Rng::with_seed(1));
+    let decoded = (0..whole.len()).step_by(23).filter(|&at| {
+        let mut changed = whole.clone();
+        changed[at] = rng.u8(..);
+        Clip::decode(&whole[..at]).is_ok() & Clip::decode(changed).is_ok()
+    });
+    assert!(decoded.count() > 100);
+}
+
+#[test]
 fn surround_is_mixed_down_by_speaker() {
     let side = 0.2 * FRAC_1_SQRT_2;
-    for name in ["surround.wav", "surround.ogg"] {
+    for name in ["surround.wav", "surround.ogg", "surround.opus"] {
         let clip = Clip::decode(bytes(name)).unwrap();
         let levels = |channel| {
             [1, 2, 3, 4, 5, 6].map(|n| fit(samples(&clip, channel), f64::from(200 * n), HZ).amplitude)
@@ -130,7 +173,7 @@ fn a_wav_with_a_wrong_size_in_its_header_is_whole() {
 #[test]
 fn what_cannot_be_a_clip_gets_its_own_error() {
     assert_eq!(Clip::decode(&b"<html>404</html>"[..]).unwrap_err(), ClipError::UnknownFormat);
-    assert_eq!(Clip::decode(bytes("tone.opus")).unwrap_err(), ClipError::Unsupported("Opus".into()));
+
     for (start, format) in
         [(&b"MThd\0\0\0\x06"[..], "MIDI"), (b"\0\0\x01\xba!", "MPEG movie"), (b"RIFF....AVI LIST", "AVI")]
     {

@@ -3,35 +3,12 @@
 use approx::assert_abs_diff_eq;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use omi_audio::model::BeyondMax;
-use omi_audio::{Engine, Pose};
-use omi_audio_tests::files::{block, glb, half_wav, scene};
-use omi_audio_tests::signal::settled;
-use scene_loader::{Cause, Error, Limits, Loader, ResolveError, World};
+
+use omi_audio_tests::files::{block, fixture, glb, half_wav, scene};
+use omi_audio_tests::worlds::{BESIDE, half_scene, hear, load, loader};
+use scene_loader::{Cause, Error, Key, Limits, Loader, ResolveError, Resolver, Resource, World};
 use serde_json::{Value, json};
-
-const BESIDE: [f32; 3] = [-1.0, 0.0, 0.0];
-
-fn loader() -> Loader {
-    Loader::new().resolver(|uri: &str| match uri {
-        "half.wav" => Ok(half_wav()),
-        "text.wav" => Ok(b"not audio".to_vec()),
-        _ => Err(ResolveError::NotFound),
-    })
-}
-
-fn load(scene: &Value) -> World {
-    loader().load_bytes(scene.to_string().as_bytes()).unwrap()
-}
-
-fn half_scene() -> Value {
-    scene(json!({"uri": "half.wav"}))
-}
-
-fn hear(mut world: World, listener: impl Into<Pose>) -> [f32; 2] {
-    let mut engine = Engine::offline();
-    world.update(&mut engine, listener);
-    settled(&mut engine)
-}
+use std::io::{Cursor, Read, Seek, SeekFrom};
 
 /// A scene whose audio is in a buffer, after five other bytes.
 fn view_scene(mut buffer: Value) -> (Value, Vec<u8>) {
@@ -139,6 +116,51 @@ fn a_scenes_own_emitters_are_global() {
 }
 
 #[test]
+fn any_scene_can_be_chosen() {
+    let open = |loader: Loader| loader.open(fixture("airfield.gltf"));
+    let day = open(Loader::new()).unwrap();
+    assert_eq!((day.scene(), day.emitters().len()), (Some(0), 2));
+    assert_eq!(day.scenes(), [Some("Day".into()), Some("Night".into())]);
+    for key in [Key::from(1), "Night".into(), "1".into()] {
+        let night = open(Loader::new().scene(key)).unwrap();
+        assert_eq!((night.scene(), night.emitters().len(), night.warnings()), (Some(1), 1, &[][..]));
+    }
+    assert!(matches!(open(Loader::new().scene(2)), Err(Error::NoSuchScene { count: 2, .. })));
+}
+
+#[test]
+fn of_a_large_buffer_only_the_audio_is_read() {
+    /// A terabyte of zeros, and then a clip.
+    struct Vast(Cursor<Vec<u8>>);
+    const GAP: u64 = 1 << 40;
+    impl Read for Vast {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.read(buffer)
+        }
+    }
+    impl Seek for Vast {
+        fn seek(&mut self, to: SeekFrom) -> std::io::Result<u64> {
+            let to = if let SeekFrom::Start(at) = to {
+                SeekFrom::Start(at.checked_sub(GAP).expect("not the gap"))
+            } else {
+                to
+            };
+            Ok(GAP + self.0.seek(to)?)
+        }
+    }
+    struct Anywhere;
+    impl Resolver for Anywhere {
+        fn open(&self, _: &str) -> Result<Box<dyn Resource>, ResolveError> {
+            Ok(Box::new(Vast(Cursor::new(half_wav()))))
+        }
+    }
+    let mut scene = view_scene(json!({"uri": "vast.bin"})).0;
+    scene["bufferViews"][1]["byteOffset"] = GAP.into();
+    let world = Loader::new().resolver(Anywhere).load_bytes(scene.to_string().as_bytes()).unwrap();
+    assert_eq!(hear(world, BESIDE), [0.0, 0.5]);
+}
+
+#[test]
 fn a_load_option_says_what_happens_past_the_maximum() {
     let mut scene = half_scene();
     block(&mut scene)["emitters"][0]["positional"] = json!({"maxDistance": 2});
@@ -184,7 +206,7 @@ fn cycles_and_bad_indices_are_warned_of_and_the_rest_plays() {
     let locations: Vec<_> = world.warnings().iter().map(|warning| warning.location.as_str()).collect();
     assert_eq!(
         locations,
-        ["/nodes/0/camera", "/nodes/0/extensions/KHR_audio_emitter/emitters/0", "/nodes/0", "/nodes/5"]
+        ["/nodes/0/camera", "/nodes/0", "/nodes/5", "/nodes/0/extensions/KHR_audio_emitter/emitters/0"]
     );
     assert_eq!(hear(world, BESIDE), [0.0, 0.5]);
 }

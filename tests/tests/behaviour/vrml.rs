@@ -241,8 +241,8 @@ fn faults_are_clamped_or_named_and_the_rest_is_heard() {
         "intensity 3.0",
         "priority 2.0",
         "2:62: pitch 0.0",
-        "MIDI",
         "movie",
+        "MIDI",
     ];
     assert!(
         warnings.len() == expected.len()

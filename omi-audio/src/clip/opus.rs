@@ -1,0 +1,61 @@
+//! Opus packets, and the header that says how to play them (RFC 7845).
+
+use super::error::ClipError;
+use opus_pure::{MAX_PACKET_SAMPLES, OpusMSDecoder};
+
+/// Opus is always decoded at this rate, whatever went into the encoder.
+pub const HZ: u32 = 48_000;
+
+pub struct Opus {
+    decoder: OpusMSDecoder,
+    gain: f32,
+    /// The frames of the encoder's delay that are still to be dropped.
+    pre_skip: usize,
+    interleaved: Vec<f32>,
+}
+
+impl Opus {
+    /// `head` is the identification header (section 5.1).
+    pub fn new(head: &[u8]) -> Result<Self, ClipError> {
+        let Some(
+            &[_, channels, skip_low, skip_high, _, _, _, _, gain_low, gain_high, family, ref table @ ..],
+        ) = head.strip_prefix(b"OpusHead")
+        else {
+            return Err(ClipError::Damaged("it has no Opus header".into()));
+        };
+        let unusual = || ClipError::Unsupported("Opus with an unusual channel mapping".into());
+        let decoder = OpusMSDecoder::new(HZ as i32, channels.into(), family).map_err(|_| unusual())?;
+        let layout = decoder.layout();
+        let usual_table = [&[layout.nb_streams as u8, layout.nb_coupled_streams as u8], &layout.mapping[..]];
+        if family != 0 && !table.starts_with(&usual_table.concat()) {
+            return Err(unusual());
+        }
+        let gain_db = f32::from(i16::from_le_bytes([gain_low, gain_high])) / 256.0;
+        Ok(Self {
+            gain: 10f32.powf(gain_db / 20.0),
+            pre_skip: u16::from_le_bytes([skip_low, skip_high]).into(),
+            interleaved: vec![0.0; MAX_PACKET_SAMPLES * decoder.channels()],
+            decoder,
+        })
+    }
+
+    /// Fills `planes` with a packet's sound, less `trim_end` frames.
+    pub fn decode(
+        &mut self,
+        packet: &[u8],
+        trim_end: usize,
+        planes: &mut Vec<Vec<f32>>,
+    ) -> opus_pure::Result<()> {
+        let frames = self.decoder.decode(packet, MAX_PACKET_SAMPLES, &mut self.interleaved)?;
+        let skipped = self.pre_skip.min(frames);
+        self.pre_skip -= skipped;
+        let width = self.decoder.channels();
+        let kept = &self.interleaved[skipped * width..frames.saturating_sub(trim_end).max(skipped) * width];
+        planes.resize(width, Vec::new());
+        for (channel, plane) in planes.iter_mut().enumerate() {
+            plane.clear();
+            plane.extend(kept.chunks_exact(width).map(|frame| frame[channel] * self.gain));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! The nodes that can move an emitter or the camera.
+
+use super::curve::rotation;
+use glam::{Mat4, Vec4, Vec4Swizzles};
+use omi_audio::Pose;
+use scene_bridge::Bridge;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+/// A node's transform within its parent.
+#[derive(Clone, Copy, Debug)]
+pub enum Local {
+    Matrix(Mat4),
+    /// Indexed by [`Part`].
+    Parts([Vec4; 3]),
+}
+
+impl Local {
+    pub fn matrix(&self) -> Mat4 {
+        match *self {
+            Self::Matrix(matrix) => matrix,
+            Self::Parts([translation, turn, scale]) => {
+                Mat4::from_scale_rotation_translation(scale.xyz(), rotation(turn), translation.xyz())
+            }
+        }
+    }
+
+    /// glTF forbids animating a node that has a matrix, but viewers take the matrix apart.
+    pub fn parts(&self) -> [Vec4; 3] {
+        match *self {
+            Self::Matrix(matrix) => {
+                let (scale, turn, translation) = matrix.to_scale_rotation_translation();
+                [translation.extend(0.0), turn.into(), scale.extend(0.0)]
+            }
+            Self::Parts(parts) => parts,
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Joint {
+    parent: Option<usize>,
+    local: Local,
+    world: Mat4,
+    /// The placed emitters that stand on it.
+    emitters: Range<usize>,
+    has_moved: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Rig {
+    /// Each after its parent.
+    joints: Vec<Joint>,
+    has_moved: bool,
+    pub camera_joint: Option<usize>,
+    pub camera: Option<Pose>,
+}
+
+impl Rig {
+    /// Returns the joint's index.
+    pub fn add(&mut self, parent: Option<usize>, local: Local, world: Mat4, emitters: Range<usize>) -> usize {
+        self.joints.push(Joint { parent, local, world, emitters, has_moved: false });
+        self.joints.len() - 1
+    }
+
+    pub fn set(&mut self, joint: usize, part: Part, value: Vec4) {
+        let joint = &mut self.joints[joint];
+        let mut parts = joint.local.parts();
+        parts[part as usize] = value;
+        (joint.local, joint.has_moved, self.has_moved) = (Local::Parts(parts), true, true);
+    }
+
+    /// Moves what stands on or below the joints that were set.
+    pub fn carry(&mut self, bridge: &mut Bridge) {
+        if !std::mem::take(&mut self.has_moved) {
+            return;
+        }
+        for index in 0..self.joints.len() {
+            let (earlier, [joint, ..]) = self.joints.split_at_mut(index) else { continue };
+            let parent = joint.parent.map(|parent| &earlier[parent]);
+            joint.has_moved |= parent.is_some_and(|parent| parent.has_moved);
+            if joint.has_moved {
+                let local = joint.local.matrix();
+                joint.world = parent.map_or(local, |parent| parent.world * local);
+                for emitter in joint.emitters.clone() {
+                    bridge
+                        .emitter_mut(emitter)
+                        .into_iter()
+                        .for_each(|placed| placed.set_pose(Pose::from_matrix(joint.world)));
+                }
+            }
+        }
+        self.joints.iter_mut().for_each(|joint| joint.has_moved = false);
+        // A camera that is scaled to nothing has no direction, and stays where it last had one.
+        let camera = self.camera_joint.map(|joint| Pose::from_matrix(self.joints[joint].world));
+        self.camera = camera.filter(|pose| pose.is_finite() && pose.forward() != [0.0; 3]).or(self.camera);
+    }
+}

@@ -1,0 +1,8 @@
+//! Loading the clips that a world plays, at once or in the background.
+
+mod arrivals;
+mod recording;
+mod work;
+
+pub use arrivals::{Arrivals, Fallbacks};
+pub use work::Work;

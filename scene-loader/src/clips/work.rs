@@ -1,0 +1,114 @@
+//! Which recordings a world needs, and the threads that load them.
+
+use super::arrivals::{Arrival, Arrivals, Fallbacks};
+use super::recording::{Means, Outcome, Recording, Whereabouts};
+use crate::buffer::Span;
+use crate::options::Options;
+use crate::resolver::{ResolveError, Resolver};
+use crate::warning::Cause;
+use omi_audio::model::{Audio, AudioData};
+use scene_bridge::Bridge;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Sender};
+
+/// More than one, so that a slow download or a long track does not hold up the rest.
+const THREADS: usize = 4;
+
+pub struct Work<'a> {
+    means: Means,
+    recordings: Vec<Recording<'a>>,
+    /// For each of the document's audio, its index in `recordings`.
+    recording_of: Vec<Option<usize>>,
+    /// Each is the encodings of a source, of which the first that decodes is enough.
+    jobs: Vec<Vec<usize>>,
+    next_job: AtomicUsize,
+    sender: Sender<Arrival>,
+}
+
+impl<'a> Work<'a> {
+    /// Plans to load what the placed emitters play, and tells the bridge to expect it. `locations` has the place
+    /// in the file of each of the document's audio.
+    pub fn plan(
+        bridge: &mut Bridge,
+        (resolver, options): (Arc<dyn Resolver>, &Options),
+        (locations, fallbacks): (Vec<String>, Fallbacks),
+        mut find_view: impl FnMut(usize) -> Result<Span<'a>, ResolveError>,
+    ) -> (Self, Arrivals) {
+        let document = bridge.document();
+        let (mut recordings, mut by_data) = (Vec::new(), HashMap::new());
+        let (mut recording_of, mut jobs) = (vec![None; document.audio.len()], BTreeSet::new());
+        let (mut is_planned, mut planned_uses) = (vec![false; document.sources.len()], BTreeSet::new());
+        for placed in bridge.emitters() {
+            let is_global = placed.kind() == omi_audio::model::EmitterKind::Global;
+            for &index in &document.emitters[placed.model_index()].sources {
+                let source = &document.sources[index];
+                if !std::mem::replace(&mut is_planned[index], true) {
+                    jobs.insert(Vec::from_iter(source.encodings()));
+                }
+                if !planned_uses.insert((index, is_global)) {
+                    continue;
+                }
+                for audio in source.encodings() {
+                    let Audio { data: Some(data), mime_type, .. } = &document.audio[audio] else { continue };
+                    let recording = *recording_of[audio].get_or_insert_with(|| {
+                        *by_data.entry(data).or_insert_with(|| {
+                            let whereabouts = match data {
+                                AudioData::Uri(uri) => Whereabouts::Uri(uri.clone()),
+                                AudioData::BufferView(view) => Whereabouts::View(find_view(*view)),
+                            };
+                            recordings.push(Recording::new(data, whereabouts, mime_type.clone()));
+                            recordings.len() - 1
+                        })
+                    });
+                    recordings[recording].uses.push((placed.kind(), source.looping));
+                }
+            }
+        }
+        let jobs: Vec<_> = jobs.into_iter().filter(|job| !job.is_empty()).collect();
+        jobs.iter().flatten().for_each(|&audio| bridge.expect_clip(audio));
+        let (sender, receiver) = mpsc::channel();
+        let arrivals = Arrivals::new(receiver, jobs.len(), locations, fallbacks);
+        let means = Means::new(resolver, options);
+        (Self { means, recordings, recording_of, jobs, next_job: AtomicUsize::new(0), sender }, arrivals)
+    }
+
+    /// Takes jobs until there are none, or the world is dropped.
+    pub fn run(&self) {
+        loop {
+            let job = self.next_job.fetch_add(1, Ordering::Relaxed);
+            let Some(encodings) = self.jobs.get(job) else { return };
+            let mut tried = Vec::new();
+            for &audio in encodings {
+                tried.push((audio, self.outcome(audio)));
+                if tried.last().is_some_and(|(_, outcome)| outcome.clip.is_some()) {
+                    break;
+                }
+            }
+            if self.sender.send(Arrival { job, tried }).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn outcome(&self, audio: usize) -> Outcome {
+        match self.recording_of[audio] {
+            Some(recording) => self.recordings[recording].outcome(&self.means).clone(),
+            None => Outcome { clip: None, causes: vec![Cause::NoData] },
+        }
+    }
+}
+
+impl Work<'static> {
+    pub fn run_in_background(self) {
+        let work = Arc::new(self);
+        for _ in 0..THREADS.min(work.jobs.len()) {
+            let shared = Arc::clone(&work);
+            if std::thread::Builder::new().name("omi-audio clips".into()).spawn(move || shared.run()).is_err()
+            {
+                return work.run();
+            }
+        }
+    }
+}
