@@ -6,7 +6,7 @@ use crate::text::{self, number, plain, short};
 use anyhow::Result;
 use omi_audio::khr;
 use omi_audio::model::{
-    Audio, Distance, Document, Ellipsoids, Emitter, EmitterKind, Positional, Selection, Source,
+    Audio, BeyondMax, Distance, Document, Ellipsoids, Emitter, EmitterKind, Positional, Selection, Source,
 };
 use scene_bridge::{Bridge, PlacedEmitter};
 use scene_loader::{Animation, World};
@@ -164,12 +164,16 @@ fn curves(emitter: &PlacedEmitter) -> Vec<String> {
     match emitter.kind() {
         EmitterKind::Global => Vec::new(),
         EmitterKind::Positional(Positional {
-            distance: Distance { model, reference, max, rolloff, .. },
+            distance: Distance { model, reference, max, rolloff, beyond_max },
             cone,
         }) => {
             let (model, end) = (
                 format!("{model:?}").to_lowercase(),
-                if max > 0.0 { format!(" to {} m", short(max)) } else { String::new() },
+                if max > 0.0 && beyond_max != BeyondMax::KeepFading {
+                    format!(" to {} m", short(max))
+                } else {
+                    String::new()
+                },
             );
             let mut lines =
                 vec![format!("{model} fall from {} m{end}, rolloff {}", short(reference), short(rolloff))];

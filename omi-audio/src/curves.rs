@@ -13,10 +13,12 @@
 
 mod batch;
 mod factors;
+mod field;
 mod formulas;
 mod lanes;
 
 pub use factors::Factors;
+pub use field::Field;
 
 pub(crate) use batch::{Batch, Ears, Route};
 pub(crate) use lanes::{LANES, LaneSet};

@@ -65,6 +65,11 @@ impl Mixer {
         self.master.latency()
     }
 
+    pub(crate) fn skip_fade_ins(&mut self) {
+        self.obey();
+        self.voices.skip_fade_ins();
+    }
+
     /// Moves the clock of a mixer that has not run yet.
     pub(crate) fn start_at(&mut self, frame: u64) {
         self.clock = frame;

@@ -72,6 +72,20 @@ impl Offline {
         self.run(out);
     }
 
+    /// How many frames to render so that the clock comes to its next multiple of 10 ms. That is the length of a
+    /// ramp, so motion is smoothest when it is updated then.
+    pub fn frames_to_next_update(&self) -> usize {
+        let (step, now) =
+            (u64::from(self.sample_rate().ramp_frames()), self.now().max(self.latency() as u64));
+        (step - now % step) as usize
+    }
+
+    /// Gives the sounds that were started part-way since the last render their full level at once. That clicks, and
+    /// is for measuring.
+    pub fn skip_fade_ins(&mut self) {
+        self.mixer.skip_fade_ins();
+    }
+
     fn run(&mut self, mut out: &mut [[f32; 2]]) {
         // A waiting loop is offered a voice on a fixed grid of output frames, not wherever a call ends.
         let tick = u64::from(self.engine.sample_rate().ramp_frames());

@@ -69,6 +69,11 @@ impl Pose {
         self.head().map_or(Vec3::ZERO, |head| head.y_axis).into()
     }
 
+    /// Its local-to-world matrix, by columns. One with no direction faces −Z.
+    pub fn matrix(&self) -> [[f32; 4]; 4] {
+        Mat4::from_mat3_translation(self.axes.unwrap_or(Mat3::IDENTITY), self.position).to_cols_array_2d()
+    }
+
     /// Whether it is free of NaN and infinity, as an engine needs it to be.
     #[inline]
     pub fn is_finite(&self) -> bool {

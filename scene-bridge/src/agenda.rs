@@ -1,6 +1,6 @@
 //! The placed emitters that the next update must visit, so that the others cost nothing.
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Agenda {
     indices: Vec<usize>,
     is_listed: Vec<bool>,

@@ -4,11 +4,12 @@ mod properties;
 
 use crate::agenda::Agenda;
 use crate::placed::PlacedEmitter;
-use crate::report::{self, Report};
+use crate::report::{self, Report, Silence};
 use crate::shelf::{Shelf, Slot};
 use crate::track::Track;
 use fastrand::Rng;
-use omi_audio::model::Document;
+use omi_audio::curves::Field;
+use omi_audio::model::{Audio, Document, Emitter, Source};
 use omi_audio::{Clip, Engine, EngineId, Levels, Owner, Pose};
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub struct Bridge {
     agenda: Agenda,
     /// How many of the placed emitters have their clips converted.
     prepared: usize,
+    has_updated: bool,
     rng: Rng,
     /// The engine of the last update, and the owner of the sounds on it.
     engine: Option<EngineId>,
@@ -54,6 +56,27 @@ impl EmitterKey for &str {
     }
 }
 
+/// A copy is on no engine yet, and begins as the original would on [another](Bridge::update).
+impl Clone for Bridge {
+    fn clone(&self) -> Self {
+        let mut copy = Self {
+            document: self.document.clone(),
+            shelf: self.shelf.clone(),
+            names: self.names.clone(),
+            placed: self.placed.clone(),
+            places: self.places.clone(),
+            uses: self.uses.clone(),
+            agenda: self.agenda.clone(),
+            rng: self.rng.clone(),
+            engine: None,
+            owner: Owner::new(),
+            ..*self
+        };
+        copy.change_engine();
+        copy
+    }
+}
+
 impl Bridge {
     /// `clips` has the decoded form of each item of the document's `audio`, or `None` where there is none.
     /// No emitter sounds until it is [placed](Self::place).
@@ -68,6 +91,7 @@ impl Bridge {
             placed: Vec::new(),
             agenda: Agenda::default(),
             prepared: 0,
+            has_updated: false,
             rng: Rng::with_seed(0),
             engine: None,
             owner: Owner::new(),
@@ -95,6 +119,20 @@ impl Bridge {
         self.places[emitter].push(place);
         self.agenda.grow();
         Some(place)
+    }
+
+    /// Adds an emitter with one source and its clip to the model, and [places](Self::place) it.
+    pub fn add(&mut self, emitter: Emitter, source: Source, clip: Clip, pose: impl Into<Pose>) -> usize {
+        let Document { audio, sources, emitters, .. } = &mut self.document;
+        self.names.push(emitter.name.as_deref().map(Arc::from));
+        audio.push(Audio { name: emitter.name.clone(), ..Audio::default() });
+        sources.push(Source { audio: Some(audio.len() - 1), ..source });
+        emitters.push(Emitter { sources: vec![sources.len() - 1], ..emitter });
+        self.shelf.0.resize(audio.len() - 1, Slot::Empty);
+        self.shelf.0.push(Slot::Filled(clip));
+        self.places.push(Vec::new());
+        self.uses.push(Vec::new());
+        self.place(self.places.len() - 1, pose).expect("the emitter was just added")
     }
 
     /// The indices of the placed emitters at which one of the document's emitters stands.
@@ -177,11 +215,41 @@ impl Bridge {
             });
             engine.update();
         });
+        self.has_updated = true;
     }
 
     /// How a placed emitter sounds as of the last update, and why, with levels over the next `seconds`.
     pub fn report(&self, key: impl EmitterKey, engine: &mut Engine, seconds: f64) -> Option<Report> {
         Some(Report::new(self.emitter(key)?, &self.document.sources, engine, seconds))
+    }
+
+    /// Why none of a placed emitter's sources is mixed as of the last update, or `None` if one is. This renders
+    /// nothing, and is cheap enough for every frame.
+    pub fn silence(&self, key: impl EmitterKey, engine: &Engine) -> Option<Silence> {
+        let emitter = self.emitter(key)?;
+        report::of_emitter(&report::of_sources(
+            emitter,
+            &self.document.sources,
+            &emitter.factors(engine.listener()),
+            engine,
+        ))
+    }
+
+    /// The sources that are playing, to ask for their level at any place.
+    pub fn field(&self, engine: &Engine) -> Field {
+        let mut field = Field::default();
+        for emitter in self.placed.iter().filter(|emitter| !emitter.is_paused()) {
+            for track in emitter.tracks.iter().filter(|track| track.is_on(engine)) {
+                let gain =
+                    emitter.shown_gain() * self.document.sources[track.source].gain * engine.master_gain();
+                track
+                    .slot
+                    .clip()
+                    .into_iter()
+                    .for_each(|clip| field.add(clip, gain, emitter.kind(), emitter.aim()));
+            }
+        }
+        field
     }
 
     /// The levels of all its emitters together over the next `seconds`, if nothing moved or started.

@@ -2,8 +2,9 @@
 
 use crate::track::{self, Phase, Track};
 use fastrand::Rng;
+use omi_audio::curves::Factors;
 use omi_audio::model::{Axis, Emitter, EmitterField, EmitterKind, Selection, Source};
-use omi_audio::{Engine, GAINS, Owner, Parameter, Play, Pose, RATES, SoundState};
+use omi_audio::{Engine, GAINS, Owner, Parameter, Play, Pose, RATES};
 use std::sync::Arc;
 
 /// An emitter of the model where it stands in the scene. Each place has its own state, so two nodes that
@@ -11,7 +12,7 @@ use std::sync::Arc;
 ///
 /// Changes take effect together, on the next update. A value that is not finite or is out of range
 /// changes nothing, and becomes one of the engine's warnings.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PlacedEmitter {
     index: usize,
     name: Option<Arc<str>>,
@@ -24,6 +25,7 @@ pub struct PlacedEmitter {
     rate: f32,
     is_paused: bool,
     is_hidden: bool,
+    is_muted: bool,
     has_moved: bool,
     was_adjusted: bool,
     refused: Vec<Parameter>,
@@ -44,6 +46,7 @@ impl PlacedEmitter {
             rate: 1.0,
             is_paused: false,
             is_hidden: false,
+            is_muted: false,
             has_moved: false,
             was_adjusted: false,
             refused: Vec::new(),
@@ -81,6 +84,11 @@ impl PlacedEmitter {
         self.axis.aim(self.pose)
     }
 
+    /// What stands between it and a listener.
+    pub fn factors(&self, listener: impl Into<Pose>) -> Factors {
+        Factors::new(self.kind, self.aim(), listener)
+    }
+
     /// Linear. At first, the model's.
     pub fn gain(&self) -> f32 {
         self.gain
@@ -91,6 +99,11 @@ impl PlacedEmitter {
         self.is_hidden
     }
 
+    /// Whether it is [muted](Self::set_muted).
+    pub fn is_muted(&self) -> bool {
+        self.is_muted
+    }
+
     /// Whether it is [paused](Self::set_paused).
     pub fn is_paused(&self) -> bool {
         self.is_paused
@@ -98,14 +111,7 @@ impl PlacedEmitter {
 
     /// Whether any of its sources is playing, about to, or between repeats.
     pub fn is_playing(&self, engine: &Engine) -> bool {
-        let is_on = |track: &Track| match track.phase {
-            Phase::Due { .. } | Phase::Wanted | Phase::Resting { .. } | Phase::Held { .. } => {
-                track.can_play()
-            }
-            Phase::Sounding => track.repeats() || engine.state(track.sound) != SoundState::Ended,
-            Phase::NotStarted | Phase::Finished | Phase::Stopped | Phase::PassedOver => false,
-        };
-        !self.is_paused && self.tracks.iter().any(is_on)
+        !self.is_paused && self.tracks.iter().any(|track| track.is_on(engine))
     }
 
     /// Starts its sources from their beginnings, whether or not they are playing: all, or the one that it
@@ -141,6 +147,11 @@ impl PlacedEmitter {
     /// Silences it, as when its node is switched out of the scene, or lets it be heard again. It keeps time.
     pub fn set_hidden(&mut self, hidden: bool) {
         (self.is_hidden, self.was_adjusted) = (hidden, true);
+    }
+
+    /// Silences it or lets it be heard, whatever its scene does. It keeps time.
+    pub fn set_muted(&mut self, muted: bool) {
+        self.was_adjusted |= std::mem::replace(&mut self.is_muted, muted) != muted;
     }
 
     /// Makes its sources loop, or lets them end when they next reach the end of their clips.
@@ -192,6 +203,10 @@ impl PlacedEmitter {
         self.node_name = Some(name.into());
     }
 
+    pub(crate) fn shown_gain(&self) -> f32 {
+        if self.is_hidden || self.is_muted { 0.0 } else { self.gain }
+    }
+
     pub(crate) fn set_field(&mut self, field: EmitterField, number: f32) {
         if let Some(value) = field.find(&mut self.gain, &mut self.kind) {
             (*value, self.was_adjusted) = (number, true);
@@ -227,7 +242,7 @@ impl PlacedEmitter {
         let (has_moved, was_adjusted) =
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
         self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
-        let (shown_gain, mut is_timing) = (if self.is_hidden { 0.0 } else { self.gain }, false);
+        let (shown_gain, mut is_timing) = (self.shown_gain(), false);
         if self.selection == Selection::OneByWeight {
             track::pick_one(&mut self.tracks, sources, rng);
         }

@@ -44,6 +44,8 @@ pub enum Silence {
     Paused,
     /// Its node is switched out of the scene.
     Hidden,
+    /// The application muted it.
+    Muted,
     /// It is waiting to play again.
     BetweenRepeats,
     /// The player's settings turn sound off.
@@ -69,19 +71,31 @@ impl Report {
         engine: &mut Engine,
         seconds: f64,
     ) -> Self {
-        let factors = Factors::new(emitter.kind(), emitter.aim(), engine.listener());
+        let factors = emitter.factors(engine.listener());
         let levels = levels(std::slice::from_ref(emitter), engine, seconds);
-
-        let why = |track: &Track| silence(emitter, track, sources[track.source].gain, &factors, engine);
-        let sources: Vec<_> = emitter.tracks.iter().map(why).collect();
-        let silence = match sources.iter().find(|&&why| why != Some(Silence::PassedOver)) {
-            _ if levels.peak != [0.0; 2] => None,
-            _ if sources.contains(&None) => Some(Silence::SilentClip),
-            Some(&first) => first,
-            None => Some(Silence::NoSources),
-        };
+        let sources = of_sources(emitter, sources, &factors, engine);
+        let silence = (levels.peak == [0.0; 2]).then(|| of_emitter(&sources).unwrap_or(Silence::SilentClip));
         Self { factors, levels, silence, sources }
     }
+}
+
+pub fn of_sources(
+    emitter: &PlacedEmitter,
+    sources: &[Source],
+    factors: &Factors,
+    engine: &Engine,
+) -> Vec<Option<Silence>> {
+    emitter
+        .tracks
+        .iter()
+        .map(|track| silence(emitter, track, sources[track.source].gain, factors, engine))
+        .collect()
+}
+
+/// `None` if any source is mixed.
+pub fn of_emitter(sources: &[Option<Silence>]) -> Option<Silence> {
+    let reasons: Vec<Silence> = sources.iter().copied().collect::<Option<_>>()?;
+    Some(reasons.into_iter().find(|&reason| reason != Silence::PassedOver).unwrap_or(Silence::NoSources))
 }
 
 pub fn levels(emitters: &[PlacedEmitter], engine: &mut Engine, seconds: f64) -> Levels {
@@ -105,6 +119,7 @@ fn silence(
         (_, SoundState::Mixed) => return None,
         _ if emitter.is_paused() => Silence::Paused,
         _ if emitter.is_hidden() => Silence::Hidden,
+        _ if emitter.is_muted() => Silence::Muted,
         (_, SoundState::Waiting) => Silence::NoVoice,
         (Phase::NotStarted | Phase::Due { .. }, _) => Silence::NotStarted,
         (Phase::Stopped, _) => Silence::Stopped,
@@ -130,6 +145,7 @@ impl fmt::Display for Silence {
             Self::Stopped => "it was stopped",
             Self::Paused => "it is paused",
             Self::Hidden => "it is in a Switch or LOD branch that is not chosen",
+            Self::Muted => "it is muted",
             Self::BetweenRepeats => "it is between repeats",
             Self::SoundOff => "sound is turned off",
             Self::ZeroGain => "its gain is zero",

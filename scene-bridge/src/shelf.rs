@@ -24,7 +24,7 @@ impl From<Option<Clip>> for Slot {
 }
 
 /// A slot for each item of the document's `audio`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shelf(pub Vec<Slot>);
 
 impl Shelf {

@@ -33,7 +33,7 @@ impl Phase {
     pub const FROM_THE_START: Self = Self::Due { offset: 0.0 };
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Track {
     pub source: usize,
     pub slot: Slot,
@@ -66,6 +66,15 @@ impl Track {
         !matches!(self.slot, Slot::Empty)
     }
 
+    /// Whether its time is running, or will from the next update.
+    pub fn is_on(&self, engine: &Engine) -> bool {
+        match self.phase {
+            Phase::Due { .. } | Phase::Wanted | Phase::Resting { .. } | Phase::Held { .. } => self.can_play(),
+            Phase::Sounding => self.repeats() || engine.state(self.sound) != SoundState::Ended,
+            Phase::NotStarted | Phase::Finished | Phase::Stopped | Phase::PassedOver => false,
+        }
+    }
+
     pub fn stop(&mut self) {
         self.phase = Phase::Stopped;
     }
@@ -80,9 +89,9 @@ impl Track {
         }
     }
 
-    /// Takes back a first start that has not happened yet.
+    /// Takes back a start that has not happened yet.
     pub fn call_off(&mut self) {
-        if self.phase == Phase::FROM_THE_START && self.sound == Sound::default() {
+        if self.phase == Phase::FROM_THE_START {
             self.phase = Phase::NotStarted;
         }
     }
@@ -134,6 +143,7 @@ impl Track {
 
     /// On another engine its sound is unknown. What goes on for ever starts again; a one-shot has had its turn.
     pub fn change_engine(&mut self) {
+        self.sound = Sound::default();
         if matches!(self.phase, Phase::Sounding | Phase::Resting { .. }) {
             self.phase = if self.looping || self.repeats() { Phase::FROM_THE_START } else { Phase::Finished };
         }

@@ -23,7 +23,7 @@ pub struct Driver {
 
 /// What the bridge was last told of one place where a Sound stands. Only changes are passed on, so what the
 /// application sets on an emitter holds until an event changes that field.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Wire {
     clip: Option<NodeId>,
     place: Placement,
@@ -33,6 +33,13 @@ struct Wire {
     /// The rate in the model, on which the bridge takes a factor.
     first_rate: f32,
     playback: Playback,
+}
+
+/// A copy joins its clips anew, even on the same engine.
+impl Clone for Driver {
+    fn clone(&self) -> Self {
+        Self { scene: self.scene.clone(), clock: None, wires: self.wires.clone(), ..*self }
+    }
 }
 
 impl Driver {
@@ -107,9 +114,21 @@ impl Driver {
         self.wires.iter().filter_map(|wire| wire.clip).for_each(|clip| self.scene.start(clip));
     }
 
-    pub fn starters(&self, emitter: usize) -> Vec<Starter> {
+    /// `None` for an emitter that the application added.
+    pub fn starters(&self, emitter: usize) -> Option<Vec<Starter>> {
         let now = self.scene.now().or(self.epoch).unwrap_or(FIXED_EPOCH);
-        self.wires[emitter].clip.map(|clip| self.scene.starters(clip, now)).unwrap_or_default()
+        Some(self.wires.get(emitter)?.clip.map(|clip| self.scene.starters(clip, now)).unwrap_or_default())
+    }
+
+    /// Fires the first enabled sensor that starts the emitter, or else starts its clip. Returns whether it has one.
+    pub fn start(&mut self, emitter: usize) -> bool {
+        let Some(clip) = self.wires.get(emitter).and_then(|wire| wire.clip) else { return false };
+        let starters = self.starters(emitter).unwrap_or_default();
+        let fires = |starter: &Starter| matches!(starter, Starter::Sensor { name, is_enabled: true, .. } if self.scene.trigger(name).is_ok());
+        if !starters.iter().any(fires) {
+            self.scene.start(clip);
+        }
+        true
     }
 }
 

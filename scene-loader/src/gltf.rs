@@ -17,7 +17,7 @@ use crate::resolver::{Resolver, Resource};
 use crate::warning::{Cause, Warning};
 use crate::world::World;
 use accessors::Accessors;
-use container::Container;
+pub use container::Container;
 use json::Root;
 use nodes::{Place, Scene};
 use omi_audio::dialects::{Origins, Translation, Translator};
@@ -32,8 +32,8 @@ pub fn load<'a>(
     resolver: Arc<dyn Resolver>,
     options: &Options,
 ) -> Result<(World, Work<'a>), Error> {
-    let Container { json, binary } = Container::read(&mut *file, options.limits.scene_bytes)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&json);
+    let container = Container::read(&mut *file, options.limits.scene_bytes)?;
+    let text = container.text();
     let root = Root::parse(&text)?;
     let (mut warnings, scenes) = (Vec::new(), root.scene_names());
 
@@ -49,7 +49,7 @@ pub fn load<'a>(
 
     let mut bridge = bridge(document, &origins, &scene.places, options, &mut warnings)?;
     silences::explain(&root, &bridge, &origins, &mut warnings);
-    let mut views = Views::new(&root, binary.map(|chunk| Buffer::within(file, chunk)));
+    let mut views = Views::new(&root, container.binary.clone().map(|chunk| Buffer::within(file, chunk)));
     let accessors = Accessors::new(&root, &mut views, &*resolver, &options.limits);
     let animator = keyframes::animator(outlines, &scene, &bridge, accessors, &mut warnings);
     let find_view = |view| views.find(view).map(|(span, _)| span);
@@ -59,6 +59,16 @@ pub fn load<'a>(
         World { warnings, animator, scenes, scene: chosen, arrivals: Some(arrivals), ..World::from(bridge) },
         work,
     ))
+}
+
+/// All of a file's JSON, to be written again.
+pub fn whole_json(container: &Container) -> Result<serde_json::Value, Error> {
+    let text = container.text();
+    if vrml97::is_vrml(text.as_bytes()) {
+        return Err(Error::NotAScene("it is VRML, where only glTF will do".into()));
+    }
+    Root::parse(&text)?;
+    serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| Error::NotAScene(error.to_string()))
 }
 
 /// Without a `scene` the first is played, as viewers do.

@@ -22,6 +22,7 @@
 //! ```
 
 mod animation;
+mod attach;
 mod buffer;
 mod clips;
 mod driver;
@@ -32,7 +33,9 @@ mod gltf;
 mod key;
 mod limits;
 mod loader;
+mod map;
 mod options;
+mod probe;
 mod resolver;
 mod vrml;
 mod warning;
@@ -41,11 +44,14 @@ mod web;
 mod world;
 
 pub use animation::{Animation, ChoiceError};
+pub use attach::{AttachError, AttachNote, Attached, Attachment};
 pub use error::Error;
 pub use folder::Folder;
 pub use key::Key;
 pub use limits::Limits;
 pub use loader::Loader;
+pub use map::{LoudnessMap, Slice};
+pub use probe::{Heard, Probe};
 pub use resolver::{ResolveError, Resolver, Resource};
 pub use scene_bridge::{Bridge, PlacedEmitter};
 pub use vrml97;

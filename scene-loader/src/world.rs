@@ -5,13 +5,15 @@ use crate::clips::Arrivals;
 use crate::driver::Driver;
 use crate::key::Key;
 use crate::warning::Warning;
-use omi_audio::model::{PropertyError, Setting};
-use omi_audio::{Engine, Pose};
+use omi_audio::model::{Document, Emitter, EmitterKind, PropertyError, Setting, Source};
+use omi_audio::{Clip, Engine, Pose};
 use scene_bridge::{Bridge, EmitterKey, PlacedEmitter};
 use vrml97::{EventError, Scene, Starter};
 
 /// The sound of one scene. Dropping it silences it.
-#[derive(Debug)]
+///
+/// A clone shares the clips, waiting for any that are on their way. It starts the loops anew on its first update.
+#[derive(Clone, Debug)]
 pub struct World {
     pub(crate) bridge: Bridge,
     pub(crate) warnings: Vec<Warning>,
@@ -25,6 +27,41 @@ pub struct World {
 }
 
 impl World {
+    /// Adds an emitter that loops `clip` from the start, at a position, pose or world matrix.
+    #[must_use]
+    pub fn with_loop(
+        self,
+        name: &str,
+        clip: Clip,
+        kind: impl Into<EmitterKind>,
+        pose: impl Into<Pose>,
+    ) -> Self {
+        self.with(
+            name,
+            Source { looping: true, autoplay: true, ..Source::default() },
+            clip,
+            kind.into(),
+            pose.into(),
+        )
+    }
+
+    /// Adds an emitter that plays `clip` once each time that it is [started](Self::start).
+    #[must_use]
+    pub fn with_one_shot(
+        self,
+        name: &str,
+        clip: Clip,
+        kind: impl Into<EmitterKind>,
+        pose: impl Into<Pose>,
+    ) -> Self {
+        self.with(name, Source::default(), clip, kind.into(), pose.into())
+    }
+
+    fn with(mut self, name: &str, source: Source, clip: Clip, kind: EmitterKind, pose: Pose) -> Self {
+        self.bridge.add(Emitter { name: Some(name.into()), kind, ..Emitter::default() }, source, clip, pose);
+        self
+    }
+
     /// Makes `camera` (a pose or a world matrix) the listener, and brings the engine up to date with the world.
     /// Call it on every frame; the first call starts what plays by itself. With an offline engine, that call
     /// waits for the clips.
@@ -88,12 +125,12 @@ impl World {
 
     /// A glTF file's animations. At first, each loops unless it drives something that an earlier one does.
     pub fn animations(&self) -> &[Animation] {
-        &self.animator.animations
+        self.animator.animations()
     }
 
     /// An animation by its index or name, to play, pause, seek or stop it.
     pub fn animation_mut(&mut self, key: impl Into<Key>) -> Option<&mut Animation> {
-        self.animator.find(&key.into()).map(|index| &mut self.animator.animations[index])
+        self.animator.find(&key.into()).map(|index| &mut self.animator.animations_mut()[index])
     }
 
     /// Plays these animations from their starts, and stops all others. On an error nothing changes.
@@ -103,12 +140,13 @@ impl World {
 
     /// Stops every animation.
     pub fn stop_animations(&mut self) {
-        self.animator.animations.iter_mut().for_each(Animation::stop);
+        self.animator.animations_mut().iter_mut().for_each(Animation::stop);
     }
 
     /// Sets a number or a flag by its JSON pointer, such as `/extensions/KHR_audio_emitter/emitters/0/gain`,
     /// from the next update. The indices are the [model's](Bridge::document), whatever the file's dialect.
     pub fn set(&mut self, pointer: &str, value: impl Into<Setting>) -> Result<(), PropertyError> {
+        self.animator.release(&mut self.bridge);
         self.bridge.set(pointer.parse()?, value)
     }
 
@@ -129,6 +167,7 @@ impl World {
 
     /// As [`emitter`](Self::emitter), to start, stop, move or adjust it.
     pub fn emitter_mut(&mut self, key: impl EmitterKey) -> Option<&mut PlacedEmitter> {
+        self.animator.release(&mut self.bridge);
         self.bridge.emitter_mut(key)
     }
 
@@ -156,26 +195,34 @@ impl World {
         }
     }
 
+    /// On the next update, starts an emitter as a visitor's click would. In VRML97 that fires a sensor which starts
+    /// it, if there is one.
+    pub fn start(&mut self, key: impl EmitterKey) {
+        let Some(index) = key.find(self.emitters()) else { return };
+        if !self.driver.as_mut().is_some_and(|driver| driver.start(index)) {
+            self.emitter_mut(index).into_iter().for_each(PlacedEmitter::play);
+        }
+    }
+
     /// Whether [`trigger`](Self::trigger) would find anything by this name.
     pub fn can_trigger(&self, name: &str) -> bool {
         self.vrml().map_or(self.emitter(name).is_some(), |scene| scene.can_trigger(name))
     }
 
-    /// What in the file can start an emitter. With none, only the application can. A glTF animation with an
-    /// event for it is a [`Starter::Timer`].
+    /// What in the file can start an emitter. With none, only the application can. A glTF animation that
+    /// starts it is a [`Starter::Timer`].
     pub fn starters(&self, key: impl EmitterKey) -> Vec<Starter> {
         let Some(index) = key.find(self.emitters()) else { return Vec::new() };
-        if let Some(driver) = &self.driver {
-            return driver.starters(index);
+        if let Some(starters) = self.driver.as_ref().and_then(|driver| driver.starters(index)) {
+            return starters;
         }
         let (document, emitter) = (self.bridge.document(), self.emitters()[index].model_index());
         let mut sources = document.emitters[emitter].sources.iter();
         let autoplays =
             sources.any(|&source| document.sources.get(source).is_some_and(|source| source.autoplay));
-        let cueing = self.animations().iter().enumerate().filter(|(_, animation)| animation.starts(emitter));
-        let timers = cueing.map(|(at, animation)| {
-            Starter::Timer(animation.name().map_or(at.to_string().into(), Into::into))
-        });
+        let cueing = self.animator.starters(emitter, &document.emitters[emitter].sources).into_iter();
+        let timers = cueing
+            .map(|at| Starter::Timer(self.animations()[at].name().map_or(at.to_string().into(), Into::into)));
         autoplays.then_some(Starter::Itself).into_iter().chain(timers).collect()
     }
 
@@ -192,6 +239,13 @@ impl World {
     /// The model, its clips, and reports on its emitters.
     pub fn bridge(&self) -> &Bridge {
         &self.bridge
+    }
+}
+
+/// A world with nothing in it.
+impl Default for World {
+    fn default() -> Self {
+        Bridge::new(Document::default(), []).into()
     }
 }
 

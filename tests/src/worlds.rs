@@ -1,9 +1,9 @@
 //! Small glTF worlds whose clips are constants, so that a sample is a gain.
 
 use crate::files::{glb, half_wav, scene, wav};
-use crate::signal::{HZ, settled};
+use crate::signal::HZ;
 use omi_audio::{Engine, Offline, Pose};
-use scene_loader::{Loader, ResolveError, World};
+use scene_loader::{Loader, Probe, ResolveError, World};
 use serde_json::{Value, json};
 
 /// One metre to the left of the origin.
@@ -36,11 +36,9 @@ pub fn half_scene() -> Value {
     scene(json!({"uri": "half.wav"}))
 }
 
-/// The left and right sample, once ramps have settled.
-pub fn hear(mut world: World, listener: impl Into<Pose>) -> [f32; 2] {
-    let mut engine = Engine::offline();
-    world.update(&mut engine, listener);
-    settled(&mut engine)
+/// The left and right peak, once the short clips that do not loop are over.
+pub fn hear(world: World, listener: impl Into<Pose>) -> [f32; 2] {
+    Probe::new(&world).at(listener).after(0.015).listen(0.005).levels().peak
 }
 
 /// Every warning, as text.

@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub type Fetch<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
 /// Where a file came from.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub lines: Lines,
     /// Its folder from the first file's: empty, or ending in a slash.

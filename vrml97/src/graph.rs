@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 /// One node. Each instance of a PROTO or an Inline has its own; a USE is the same node again.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Node {
     pub(crate) interface: Arc<Interface>,
     pub(crate) kind: Kind,
@@ -111,7 +111,7 @@ pub struct Route {
     pub to: Port,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub roots: Vec<NodeId>,

@@ -26,7 +26,7 @@ pub struct Placement {
 }
 
 /// One node on one path. A parent's step comes before its children's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Step {
     pub node: NodeId,
     parent: Option<usize>,
@@ -59,7 +59,7 @@ enum Interest {
     Leads,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Hierarchy {
     pub steps: Vec<Step>,
     interest: Vec<Interest>,

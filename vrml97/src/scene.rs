@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 /// A world with all its PROTOs and Inlines expanded. Nothing happens in it until the first [`tick`](Self::tick).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     graph: Graph,
     origins: Vec<Origin>,

@@ -51,7 +51,7 @@ pub fn check_header(text: &str) -> Result<(), Error> {
 }
 
 /// Where a file's lines start, whichever way they end.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Lines {
     pub file: Arc<str>,
     starts: Vec<u32>,

@@ -42,7 +42,7 @@ impl fmt::Display for Starter {
 }
 
 /// The routes into each field, and the Scripts that hold each node in a field.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Causes {
     senders: HashMap<Port, Vec<Port>>,
     holders: HashMap<NodeId, Vec<NodeId>>,

@@ -5,7 +5,7 @@ use super::pcm::{self, Form, Pcm};
 use super::{convert, decode};
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Mono or stereo samples in memory. Cloning shares them.
 ///
@@ -17,6 +17,8 @@ struct Shared {
     original: Arc<Pcm>,
     hz: u32,
     flaws: Vec<ClipFlaw>,
+    /// Of its channels as they are, and of their average.
+    mean_squares: OnceLock<[f32; 2]>,
     converted: Mutex<Vec<(Form, Arc<Pcm>)>>,
 }
 
@@ -62,7 +64,13 @@ impl Clip {
         }
         let (original, replaced) = Pcm::new(channels);
         flaws.extend((replaced > 0).then_some(ClipFlaw::BadSamples { count: replaced }));
-        Ok(Self(Arc::new(Shared { original: Arc::new(original), hz, flaws, converted: Mutex::default() })))
+        Ok(Self(Arc::new(Shared {
+            original: Arc::new(original),
+            hz,
+            flaws,
+            mean_squares: OnceLock::new(),
+            converted: Mutex::default(),
+        })))
     }
 
     /// Frames per second, as it came.
@@ -93,6 +101,21 @@ impl Clip {
     /// What was wrong with the file. The clip holds all that could be kept.
     pub fn flaws(&self) -> &[ClipFlaw] {
         &self.0.flaws
+    }
+
+    /// Its mean power, with its channels averaged to `mono` or as they are.
+    pub(crate) fn mean_square(&self, mono: bool) -> f32 {
+        self.0.mean_squares.get_or_init(|| {
+            let channels = Vec::from_iter(self.channels());
+            let frames = channels[0].iter().zip(channels[channels.len() - 1]);
+            let add = |[apart, averaged]: [f64; 2], (left, right): (&f32, &f32)| {
+                [
+                    apart + f64::from(left * left + right * right) / 2.0,
+                    averaged + f64::from((left + right).powi(2)) / 4.0,
+                ]
+            };
+            frames.fold([0.0; 2], add).map(|sum| (sum / self.frames() as f64) as f32)
+        })[usize::from(mono)]
     }
 
     /// The samples as a voice reads them.

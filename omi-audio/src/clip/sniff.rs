@@ -19,6 +19,10 @@ pub fn unplayable_format(bytes: &[u8]) -> Option<&'static str> {
         (0, b"RF64", "RF64, the 64-bit WAV"),
         (0, b"RIFX", "RIFX, the big-endian WAV"),
     ];
+    // Only the first two mapping families say which speaker each channel is for (RFC 7845, section 5.1.1).
+    if bytes.get(28..36) == Some(b"OpusHead") && bytes.get(46) > Some(&1) {
+        return Some("Opus with an unusual channel mapping");
+    }
     let is_marked =
         |(at, mark, _): &(usize, &[u8], &str)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(mark));
     MARKS.into_iter().find(is_marked).map(|(.., name)| name)

@@ -1,7 +1,7 @@
 //! The geometry of sixteen sounds, laid out so that one pass aims them all.
 
 use super::formulas::{self, Cones, Falloffs, Reaches};
-use super::lanes::{LaneSet, Lanes, Wide, angle, splat};
+use super::lanes::{LANES, LaneSet, Lanes, Wide, angle, splat};
 use crate::limits::{AUDIBLE_GAIN, NEGLIGIBLE};
 use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind, Positional};
 use crate::pose::Pose;
@@ -53,6 +53,11 @@ impl Route {
             Self::Emitter(_) => None,
             Self::Direct { ears, .. } => Some(ears),
         }
+    }
+
+    /// The mean of the squares of the two ears' gains, which panning does not change.
+    pub fn pan_power(&self) -> f32 {
+        self.fixed_ears().map_or(0.5, |[left, right]| 0.5 * (left * left + right * right))
     }
 
     /// Whether turning the emitter changes anything.
@@ -208,6 +213,14 @@ impl Batch {
         let left = self.is_panned.select(pan[0], self.fixed_ears[0].load(simd));
         let right = self.is_panned.select(pan[1], self.fixed_ears[1].load(simd));
         Path { metres, distance, cone, pan: [left, right] }
+    }
+
+    /// Adds the square of each lane's gain before panning.
+    #[inline(always)]
+    pub fn add_power<S: Simd>(&self, simd: S, listener: &Ears, powers: &mut [f32; LANES]) {
+        let path = self.path(simd, listener);
+        let level = self.gain.load(simd) * path.distance * path.cone;
+        level.mul_add(level, Lanes(*powers).load(simd)).store_array(powers);
     }
 
     /// Works out every lane's ear gains, and returns the lanes that can be heard.

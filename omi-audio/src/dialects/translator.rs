@@ -9,6 +9,7 @@ use crate::khr::read::{self, Indices};
 use crate::khr::{self, Problem, ProblemKind};
 use crate::model::{Document, EmitterKind, Property};
 use serde_json::Value;
+use std::collections::HashMap;
 
 /// The best first: where a node has sound in several, only one is played.
 const FAMILY: [(&str, Lineage); 3] =
@@ -24,6 +25,8 @@ pub struct Translator {
     problems: Vec<Problem>,
     family: [Indices; FAMILY.len()],
     msft_emitters: Vec<usize>,
+    /// The global copy of each of those that the scene lists.
+    msft_globals: HashMap<usize, usize>,
     hubs: hubs::Hubs,
 }
 
@@ -68,7 +71,8 @@ impl Translator {
         {
             let mut global = self.draft.document.emitters[*emitter].clone();
             global.kind = EmitterKind::Global;
-            *emitter = self.draft.add_emitter(self.draft.origins.emitters[*emitter].clone(), global);
+            let copy = || self.draft.add_emitter(self.draft.origins.emitters[*emitter].clone(), global);
+            *emitter = *self.msft_globals.entry(*emitter).or_insert_with(copy);
         }
         emitters
     }
@@ -78,10 +82,13 @@ impl Translator {
         self.emitters(&format!("/nodes/{index}"), extensions)
     }
 
-    /// The events in an animation's `extensions`, in order of time.
+    /// The events in an animation's `extensions`, in order of time. Show it the scene first.
     pub fn events(&mut self, animation: usize, extensions: &Value) -> Vec<Event> {
         let block = block(&format!("/animations/{animation}"), extensions, msft::NAME, &mut self.problems);
-        block.map(|mut block| msft::events(&mut block, &self.msft_emitters)).unwrap_or_default()
+        let events = block.map(|mut block| msft::events(&mut block, &self.msft_emitters)).unwrap_or_default();
+        let on_scene =
+            |event: Event| self.msft_globals.get(&event.emitter).map(|&emitter| Event { emitter, ..event });
+        events.into_iter().flat_map(|event| [Some(event), on_scene(event)]).flatten().collect()
     }
 
     /// What a JSON pointer into the file, such as `KHR_animation_pointer`'s, means in the document.
@@ -102,7 +109,7 @@ impl Translator {
     }
 
     fn emitters(&mut self, owner: &str, extensions: &Value) -> Vec<usize> {
-        let Self { draft, problems, family, msft_emitters, hubs } = self;
+        let Self { draft, problems, family, msft_emitters, hubs, .. } = self;
         let mut found = Vec::new();
         let listed = FAMILY.iter().zip(&*family).map(|((name, _), indices)| (*name, &indices.emitters));
         for (name, emitters) in listed.chain([(msft::NAME, &*msft_emitters)]) {

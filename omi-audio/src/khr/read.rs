@@ -53,12 +53,12 @@ pub fn read_block(fields: &mut Fields<'_>, lineage: Lineage, draft: &mut Draft) 
         let (origin, source) = (item.pointer().to_owned(), source(item, &audio, draft));
         draft.add_source(origin, source)
     });
-    let mut variants = HashMap::new();
+    let mut variants = Variants::default();
     let emitters = fields.objects(fields.spelling(["emitters", "audioEmitters"]), |mut item| {
         let (origin, flags) = (item.pointer().to_owned(), EmitterFlags::read(&mut item));
         let mut emitter = emitter(item, &sources, lineage);
         for source in &mut emitter.sources {
-            *source = *variants.entry((*source, flags)).or_insert_with(|| flags.variant_of(*source, draft));
+            *source = variants.of(*source, flags, draft);
         }
         draft.add_emitter(origin, emitter)
     });
@@ -124,7 +124,7 @@ fn emitter(mut fields: Fields<'_>, sources: &[usize], lineage: Lineage) -> Emitt
 }
 
 /// These were the emitter's before they were the source's.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 struct EmitterFlags {
     looping: Option<bool>,
     autoplay: Option<bool>,
@@ -135,17 +135,29 @@ impl EmitterFlags {
         let autoplay = emitter.flag(emitter.spelling(["playing", "autoPlay", "autoplay"]));
         Self { looping: emitter.flag("loop"), autoplay }
     }
+}
 
-    /// Other emitters may share the source, so one that must differ is a copy.
-    fn variant_of(self, source: usize, draft: &mut Draft) -> usize {
-        let shared = &draft.document.sources[source];
-        let (looping, autoplay) =
-            (self.looping.unwrap_or(shared.looping), self.autoplay.unwrap_or(shared.autoplay));
-        if (looping, autoplay) == (shared.looping, shared.autoplay) {
-            return source;
+/// The first emitter to play a source sets its flags. A later one that needs others gets a copy.
+#[derive(Default)]
+struct Variants {
+    /// Each used source's `loop` and `autoplay`, as the file has them.
+    originals: HashMap<usize, (bool, bool)>,
+    by_flags: HashMap<(usize, bool, bool), usize>,
+}
+
+impl Variants {
+    fn of(&mut self, index: usize, flags: EmitterFlags, draft: &mut Draft) -> usize {
+        let (source, is_first) = (&mut draft.document.sources[index], !self.originals.contains_key(&index));
+        let original = *self.originals.entry(index).or_insert((source.looping, source.autoplay));
+        let (looping, autoplay) = (flags.looping.unwrap_or(original.0), flags.autoplay.unwrap_or(original.1));
+        if is_first {
+            (source.looping, source.autoplay) = (looping, autoplay);
+            self.by_flags.insert((index, looping, autoplay), index);
         }
-        draft
-            .add_source(draft.origins.sources[source].clone(), Source { looping, autoplay, ..shared.clone() })
+        *self.by_flags.entry((index, looping, autoplay)).or_insert_with(|| {
+            let copy = Source { looping, autoplay, ..draft.document.sources[index].clone() };
+            draft.add_source(draft.origins.sources[index].clone(), copy)
+        })
     }
 }
 

@@ -59,6 +59,12 @@ impl Voices {
         self.slots.len() - self.pool
     }
 
+    pub fn skip_fade_ins(&mut self) {
+        for voice in self.slots[..self.pool_used].iter_mut().flatten().filter(|voice| !voice.was_heard) {
+            voice.gains = Ramp::steady(voice.gains.target);
+        }
+    }
+
     pub fn any_heard(&self) -> bool {
         self.fades > 0 || self.slots[..self.pool_used].iter().flatten().any(|voice| voice.was_heard)
     }

@@ -70,7 +70,7 @@ impl Bridge {
             match (field, is_on) {
                 (SourceField::Loop, _) => track.looping = is_on,
                 (SourceField::Autoplay, true) if !was_autoplay => track.start_unless_playing(),
-                (SourceField::Autoplay, false) if was_autoplay => track.call_off(),
+                (SourceField::Autoplay, false) if was_autoplay && !self.has_updated => track.call_off(),
                 (SourceField::Playing, true) => track.start_unless_playing(),
                 (SourceField::Playing, false) => track.stop(),
                 _ => {}

@@ -1,11 +1,11 @@
 //! All of a world's animations, of which only one at a time may drive each thing.
 
-use super::playback::Animation;
+use super::playback::{Animation, Started};
 use super::rig::Rig;
 use crate::key::Key;
 use omi_audio::{Engine, EngineId, Pose};
 use scene_bridge::Bridge;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// Why the animations that were asked for are not played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,9 +22,12 @@ pub enum ChoiceError {
 /// For each target, the animation that last claimed it.
 type Claims = HashMap<usize, usize>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Animator {
-    pub animations: Vec<Animation>,
+    animations: Vec<Animation>,
+    /// Whether one may have been stopped since the last release.
+    was_steered: bool,
+    starters: HashMap<Started, BTreeSet<usize>>,
     rig: Rig,
     claims: Claims,
     /// The engine of the last update, and its time then.
@@ -37,10 +40,38 @@ impl Animator {
         let mut order = Vec::from_iter(0..animations.len());
         order.sort_by_key(|&index| animations[index].seconds() == 0.0);
         let mut new = Self { animations, rig, ..Self::default() };
+        for (index, animation) in new.animations.iter().enumerate() {
+            animation
+                .started()
+                .for_each(|started| _ = new.starters.entry(started).or_default().insert(index));
+        }
         let mut claims = Claims::new();
         order.retain(|&index| new.claim(index, &mut claims).is_ok());
         new.play_only(&order, claims);
         new
+    }
+
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
+    }
+
+    pub fn animations_mut(&mut self) -> &mut [Animation] {
+        self.was_steered = true;
+        &mut self.animations
+    }
+
+    /// The animations that can start an emitter of the model, or one of its `sources`.
+    pub fn starters(&self, emitter: usize, sources: &[usize]) -> BTreeSet<usize> {
+        let keys = sources.iter().copied().map(Started::Source).chain([Started::Emitter(emitter)]);
+        keys.filter_map(|key| self.starters.get(&key)).flatten().copied().collect()
+    }
+
+    /// Gives back what stopped animations drove. It comes before any change by the application, which then wins.
+    pub fn release(&mut self, bridge: &mut Bridge) {
+        if std::mem::take(&mut self.was_steered) {
+            self.animations.iter_mut().for_each(|animation| animation.release(&mut self.rig, bridge));
+            self.rig.carry(bridge);
+        }
     }
 
     pub fn camera(&self) -> Option<Pose> {
@@ -72,8 +103,10 @@ impl Animator {
                 self.displace_rivals_of(index);
             }
         }
-        self.animations.iter_mut().for_each(|animation| animation.release(&mut self.rig, bridge));
-        self.animations.iter_mut().for_each(|animation| animation.advance(elapsed, &mut self.rig, bridge));
+        self.release(bridge);
+        self.animations
+            .iter_mut()
+            .for_each(|animation| animation.advance(elapsed, &mut self.rig, bridge, engine));
         self.rig.carry(bridge);
     }
 
@@ -89,7 +122,7 @@ impl Animator {
     }
 
     fn play_only(&mut self, chosen: &[usize], claims: Claims) {
-        self.animations.iter_mut().for_each(Animation::stop);
+        self.animations_mut().iter_mut().for_each(Animation::stop);
         for &index in chosen {
             self.animations[index].play();
             self.animations[index].is_starting = false;
@@ -103,7 +136,7 @@ impl Animator {
             // One that is starting too has its turn after this.
             if let Some(rival) = rival.filter(|&rival| rival != index && !self.animations[rival].is_starting)
             {
-                self.animations[rival].stop();
+                self.animations_mut()[rival].stop();
             }
         }
     }

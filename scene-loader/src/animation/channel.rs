@@ -3,7 +3,7 @@
 use super::curve::Curve;
 use super::rig::{Part, Rig};
 use glam::Vec4;
-use omi_audio::model::{Property, Setting};
+use omi_audio::model::{Property, Setting, SourceField};
 use scene_bridge::Bridge;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ pub enum Target {
     Property(Property),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Channel {
     curve: Curve,
     target: Target,
@@ -25,6 +25,16 @@ pub struct Channel {
 impl Channel {
     pub fn new(curve: Curve, target: Target, rest: Vec4) -> Self {
         Self { curve, target, rest, last: None }
+    }
+
+    /// The source that it can start.
+    pub fn source_started(&self) -> Option<usize> {
+        match self.target {
+            Target::Property(Property::Source(source, SourceField::Autoplay | SourceField::Playing)) => {
+                Some(source)
+            }
+            _ => None,
+        }
     }
 
     pub fn show(&mut self, seconds: f32, rig: &mut Rig, bridge: &mut Bridge) {

@@ -1,5 +1,6 @@
 //! The events by which an animation starts and stops emitters (`MSFT_audio_emitter`, "Animations").
 
+use omi_audio::Engine;
 use omi_audio::dialects::{Action, Event};
 use scene_bridge::{Bridge, PlacedEmitter};
 use std::collections::{BTreeMap, HashMap};
@@ -8,64 +9,85 @@ use std::collections::{BTreeMap, HashMap};
 /// with the animation.
 const ON_TIME_SECONDS: f64 = 0.05;
 
-#[derive(Debug, Default)]
+/// What has become of an emitter that the animation started.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fate {
+    Playing,
+    Paused,
+    /// Its pause was reached late, and would have held the clip in the wrong place. It was stopped.
+    MissedPause,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Cues {
-    /// In order of time. The offset of a `Play` that ends a pause is where the clip was paused.
-    events: Vec<Event>,
+    /// In order of time. A `Play` that ends a pause comes with the seconds at which the clip was paused.
+    events: Vec<(Event, Option<f32>)>,
     next: usize,
-    /// The emitters that it has started, and whether an event has paused each since.
-    started: BTreeMap<usize, bool>,
+    started: BTreeMap<usize, Fate>,
 }
 
 impl Cues {
-    pub fn new(mut events: Vec<Event>) -> Self {
+    pub fn new(events: Vec<Event>) -> Self {
         // When each playing emitter's clip would have begun, and where each paused one stands.
         let (mut zeros, mut pauses) = (HashMap::new(), HashMap::new());
-        for Event { seconds, emitter, action, .. } in &mut events {
+        let with_pause = |event @ Event { seconds, emitter, action, .. }| {
+            let (zero, paused_at) = (zeros.remove(&emitter), pauses.remove(&emitter));
             match action {
-                Action::Play { offset } => {
-                    *offset = pauses.remove(emitter).unwrap_or(*offset);
-                    zeros.insert(*emitter, *seconds - *offset);
+                Action::Play { offset } => _ = zeros.insert(emitter, seconds - paused_at.unwrap_or(offset)),
+                Action::Pause => {
+                    pauses.extend(zero.map(|zero| seconds - zero).or(paused_at).map(|at| (emitter, at)))
                 }
-                Action::Pause => pauses.extend(zeros.remove(emitter).map(|zero| (*emitter, *seconds - zero))),
-                Action::Stop => _ = (zeros.remove(emitter), pauses.remove(emitter)),
+                Action::Stop => {}
             }
-        }
-        Self { events, ..Self::default() }
+            (event, paused_at)
+        };
+        Self { events: events.into_iter().map(with_pause).collect(), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.events.is_empty()
     }
 
-    pub fn starts(&self, emitter: usize) -> bool {
+    pub fn emitters_started(&self) -> impl Iterator<Item = usize> {
         self.events
             .iter()
-            .any(|event| event.emitter == emitter && matches!(event.action, Action::Play { .. }))
+            .filter(|(event, _)| matches!(event.action, Action::Play { .. }))
+            .map(|(event, _)| event.emitter)
     }
 
     /// Carries out the events up to `seconds`.
-    pub fn reach(&mut self, seconds: f64, bridge: &mut Bridge) {
-        while let Some(event) = self.events.get(self.next).filter(|event| f64::from(event.seconds) <= seconds)
+    pub fn reach(&mut self, seconds: f64, bridge: &mut Bridge, engine: &Engine) {
+        while let Some(&(event, paused_at)) =
+            self.events.get(self.next).filter(|(event, _)| f64::from(event.seconds) <= seconds)
         {
             self.next += 1;
             let late = Some(seconds - f64::from(event.seconds)).filter(|&late| late > ON_TIME_SECONDS);
-            let was_paused = self.started.remove(&event.emitter) == Some(true);
-            match event.action {
+            let was = self.started.remove(&event.emitter);
+            let is_held = matches!(was, Some(Fate::Paused | Fate::MissedPause));
+            let is_playing = || {
+                bridge.places(event.emitter).iter().any(|&place| bridge.emitters()[place].is_playing(engine))
+            };
+            let fate = match event.action {
                 Action::Play { offset } => {
-                    self.started.insert(event.emitter, false);
-                    at_each_place(bridge, event.emitter, |placed| match late {
-                        None if was_paused => placed.set_paused(false),
-                        _ => placed.play_from(f64::from(offset) + late.unwrap_or(0.0)),
+                    let from = paused_at.filter(|_| is_held).unwrap_or(offset);
+                    at_each_place(bridge, event.emitter, |placed| match (late, was) {
+                        (None, Some(Fate::Paused)) => placed.set_paused(false),
+                        _ => placed.play_from(f64::from(from) + late.unwrap_or(0.0)),
                     });
+                    Some(Fate::Playing)
                 }
-                Action::Pause if late.is_none() => {
-                    self.started.insert(event.emitter, true);
+                Action::Pause if is_held => was,
+                Action::Pause if late.is_none() && is_playing() => {
                     at_each_place(bridge, event.emitter, |placed| placed.set_paused(true));
+                    Some(Fate::Paused)
                 }
-                // A missed pause would hold the clip in the wrong place, so what follows it starts afresh.
-                Action::Pause | Action::Stop => at_each_place(bridge, event.emitter, PlacedEmitter::stop),
-            }
+                Action::Pause | Action::Stop => {
+                    let is_missed = event.action == Action::Pause && is_playing();
+                    at_each_place(bridge, event.emitter, PlacedEmitter::stop);
+                    is_missed.then_some(Fate::MissedPause)
+                }
+            };
+            self.started.extend(fate.map(|fate| (event.emitter, fate)));
         }
     }
 
@@ -75,8 +97,8 @@ impl Cues {
     }
 
     pub fn set_paused(&self, paused: bool, bridge: &mut Bridge) {
-        for (&emitter, &is_held) in &self.started {
-            at_each_place(bridge, emitter, |placed| placed.set_paused(paused || is_held));
+        for (&emitter, &fate) in &self.started {
+            at_each_place(bridge, emitter, |placed| placed.set_paused(paused || fate == Fate::Paused));
         }
     }
 

@@ -10,7 +10,7 @@ pub enum Interpolation {
     CubicSpline,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Curve {
     times: Arc<[f32]>,
     values: Arc<[f32]>,

@@ -3,6 +3,7 @@
 use super::channel::Channel;
 use super::cues::Cues;
 use super::rig::Rig;
+use omi_audio::Engine;
 use omi_audio::dialects::Event;
 use scene_bridge::Bridge;
 
@@ -15,8 +16,15 @@ enum State {
     Finished,
 }
 
+/// What an animation can start, by its index in the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Started {
+    Emitter(usize),
+    Source(usize),
+}
+
 /// One of a glTF file's animations. Changes take effect on the world's next update.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Animation {
     name: Option<String>,
     seconds: f64,
@@ -122,8 +130,9 @@ impl Animation {
         self.looping = looping;
     }
 
-    pub(crate) fn starts(&self, emitter: usize) -> bool {
-        self.cues.starts(emitter)
+    pub(super) fn started(&self) -> impl Iterator<Item = Started> {
+        let sources = self.channels.iter().filter_map(Channel::source_started).map(Started::Source);
+        self.cues.emitters_started().map(Started::Emitter).chain(sources)
     }
 
     /// Lets go of what it must, before any animation goes on.
@@ -136,15 +145,15 @@ impl Animation {
         }
     }
 
-    pub(super) fn advance(&mut self, elapsed: f64, rig: &mut Rig, bridge: &mut Bridge) {
+    pub(super) fn advance(&mut self, elapsed: f64, rig: &mut Rig, bridge: &mut Bridge, engine: &Engine) {
         let has_jumped = std::mem::take(&mut self.has_jumped);
         let (was_playing, is_playing) = (self.shown == State::Playing, self.is_playing());
         if self.state != State::Stopped && (was_playing || has_jumped || self.shown != self.state) {
             if was_playing && !has_jumped {
-                self.pass(elapsed, bridge);
+                self.pass(elapsed, rig, bridge, engine);
             }
             if self.is_playing() {
-                self.cues.reach(self.time, bridge);
+                self.cues.reach(self.time, bridge, engine);
             }
             if was_playing != is_playing {
                 self.cues.set_paused(!is_playing, bridge);
@@ -155,13 +164,17 @@ impl Animation {
     }
 
     /// An animation of no length is a pose, and neither loops nor ends.
-    fn pass(&mut self, elapsed: f64, bridge: &mut Bridge) {
+    fn pass(&mut self, elapsed: f64, rig: &mut Rig, bridge: &mut Bridge, engine: &Engine) {
         if self.seconds == 0.0 {
             return;
         }
         self.time += elapsed;
         if self.time >= self.seconds && self.looping {
-            self.cues.reach(self.time, bridge);
+            self.cues.reach(self.time, bridge, engine);
+            // A last key that starts a sound would otherwise never be sampled.
+            for channel in self.channels.iter_mut().filter(|channel| channel.source_started().is_some()) {
+                channel.show(self.seconds as f32, rig, bridge);
+            }
             self.cues.rewind();
             self.time %= self.seconds;
         } else if self.time >= self.seconds {

@@ -43,7 +43,7 @@ impl Local {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Joint {
     parent: Option<usize>,
     local: Local,
@@ -53,7 +53,7 @@ struct Joint {
     has_moved: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Rig {
     /// Each after its parent.
     joints: Vec<Joint>,

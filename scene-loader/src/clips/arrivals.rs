@@ -5,10 +5,11 @@ use crate::resolver::ResolveError;
 use crate::warning::{Cause, Warning};
 use scene_bridge::Bridge;
 use std::collections::HashSet;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
 
 /// The encodings of one source that were tried, by their index in the document's audio.
+#[derive(Clone)]
 pub struct Arrival {
     pub job: usize,
     pub tried: Vec<(usize, Outcome)>,
@@ -23,10 +24,14 @@ pub enum Fallbacks {
     AreUsual,
 }
 
-#[derive(Debug)]
+struct Inbox {
+    receiver: Receiver<Arrival>,
+    /// Received, and not yet delivered.
+    held: Vec<Arrival>,
+}
+
 pub struct Arrivals {
-    /// Never locked. It keeps a world `Sync`.
-    receiver: Mutex<Receiver<Arrival>>,
+    inbox: Mutex<Inbox>,
     outstanding: usize,
     locations: Vec<String>,
     fallbacks: Fallbacks,
@@ -41,7 +46,7 @@ impl Arrivals {
         fallbacks: Fallbacks,
     ) -> Self {
         Self {
-            receiver: Mutex::new(receiver),
+            inbox: Mutex::new(Inbox { receiver, held: Vec::new() }),
             outstanding: jobs,
             locations,
             fallbacks,
@@ -51,9 +56,10 @@ impl Arrivals {
 
     /// Passes on what has arrived, or with `wait` everything, and returns whether that was all.
     pub fn deliver(&mut self, wait: bool, bridge: &mut Bridge, warnings: &mut Vec<Warning>) -> bool {
-        let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let Inbox { receiver, held } = self.inbox.get_mut().unwrap_or_else(PoisonError::into_inner);
         let next = || if wait { receiver.recv().ok() } else { receiver.try_recv().ok() };
-        let mut arrivals: Vec<_> = std::iter::from_fn(next).take(self.outstanding).collect();
+        let mut arrivals: Vec<_> =
+            held.drain(..).chain(std::iter::from_fn(next)).take(self.outstanding).collect();
         self.outstanding -= arrivals.len();
         arrivals.sort_by_key(|arrival| arrival.job);
         for Arrival { tried, .. } in arrivals {
@@ -82,5 +88,21 @@ impl Arrivals {
         let with_audio =
             |(audio, outcome): (usize, Outcome)| outcome.causes.into_iter().map(move |cause| (audio, cause));
         tried.into_iter().flat_map(with_audio).collect()
+    }
+}
+
+/// Waits for all that is on its way, so that both have it.
+impl Clone for Arrivals {
+    fn clone(&self) -> Self {
+        let Inbox { receiver, held } = &mut *self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
+        held.extend(receiver.iter().take(self.outstanding - held.len()));
+        let inbox = Mutex::new(Inbox { receiver: mpsc::channel().1, held: held.clone() });
+        Self { inbox, locations: self.locations.clone(), warned: self.warned.clone(), ..*self }
+    }
+}
+
+impl std::fmt::Debug for Arrivals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Arrivals({} to come)", self.outstanding)
     }
 }

@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::fetch::read_range;
 use crate::resolver::Resource;
+use std::borrow::Cow;
 use std::io::SeekFrom;
 use std::ops::Range;
 
@@ -10,12 +11,16 @@ const HEADER: u64 = 12;
 const CHUNK_HEADER: u64 = 8;
 
 pub struct Container {
-    pub json: Vec<u8>,
+    json: Vec<u8>,
     /// Where in the file a GLB's binary chunk is.
     pub binary: Option<Range<u64>>,
 }
 
 impl Container {
+    pub fn text(&self) -> Cow<'_, str> {
+        encoding_rs::UTF_8.decode(&self.json).0
+    }
+
     pub fn read(file: &mut dyn Resource, max_text: u64) -> Result<Self, Error> {
         let size = file.seek(SeekFrom::End(0))?;
         let (mut text, mut binary) = (0..size, None);

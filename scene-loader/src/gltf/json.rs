@@ -153,6 +153,10 @@ fn tidied(text: &str) -> serde_json::Result<Value> {
         members.retain(|key, member| {
             !IGNORED.contains(&key.as_str()) && (key != "extensions" || member.is_object())
         });
+        // A negative index then costs only itself, as one that is too large does.
+        let lists = members.iter_mut().filter(|(key, _)| ["nodes", "children"].contains(&key.as_str()));
+        let indices = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
+        indices.filter(|index| index.as_f64() < Some(0.0)).for_each(|index| *index = u32::MAX.into());
     }
     tidy(&mut value);
     Ok(value)

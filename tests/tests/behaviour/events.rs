@@ -81,3 +81,26 @@ fn one_clip_plays_at_a_time_by_its_weight_and_the_seed() {
     assert!(count(0.5).abs_diff(300) < 26 && count(0.5) + count(0.25) == 400, "{first:?}");
     assert!(first == picks(0) && first != picks(1));
 }
+
+#[test]
+fn an_event_reaches_an_emitter_on_the_scene() {
+    let mut file = file(
+        json!({"clips": [{"clip": 2}], "loop": true}),
+        json!([{"time": 0.5, "action": "play", "emitter": 0}]),
+    );
+    file.scene["scenes"][0]["extensions"] = json!({"MSFT_audio_emitter": {"emitters": [0]}});
+    let mut run = file.run();
+    assert_eq!([run.until(0.4), run.until(0.6)], [0.0, 0.5]);
+}
+
+#[test]
+fn a_pause_of_what_is_not_playing_holds_nothing_back() {
+    let event = |time: f32, action, offset: f32| json!({"time": time, "action": action, "emitter": 0, "startOffset": offset});
+    let [pause, play] = [event(1.0, "pause", 0.0), event(1.5, "play", 0.0)];
+    for earlier in
+        [vec![], vec![event(0.0, "play", 0.0), event(0.5, "stop", 0.0)], vec![event(0.0, "play", 3.9)]]
+    {
+        let events = [earlier, vec![pause.clone(), play.clone()]].concat();
+        assert_position(&mut file(json!({"clips": [{"clip": 0}]}), events.into()).run(), 2.0, 0.5);
+    }
+}

@@ -212,6 +212,14 @@ fn cycles_and_bad_indices_are_warned_of_and_the_rest_plays() {
 }
 
 #[test]
+fn a_negative_index_costs_only_itself() {
+    let mut scene = half_scene();
+    scene["scenes"][0]["nodes"] = json!([-1, 0]);
+    let world = load(&scene);
+    assert_eq!((world.warnings().len(), world.emitters().len()), (1, 1));
+}
+
+#[test]
 fn a_silent_file_says_why() {
     let mut unplaced = half_scene();
     unplaced["nodes"] = json!([{}]);

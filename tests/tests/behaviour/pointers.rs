@@ -132,3 +132,36 @@ fn what_cannot_be_set_says_why() {
         assert!(warnings(&file.run().world)[0].starts_with("/animations/0/channels/0: "), "{rest}");
     }
 }
+
+#[test]
+fn what_is_set_after_an_animation_is_stopped_holds() {
+    let (mut file, gain) = (Animated::new(half_scene()), format!("{BLOCK}/emitters/0/gain"));
+    file.keys(&gain, "STEP", &[0.0], &[[0.0]]);
+    file.keys("translation", "STEP", &[0.0], &[[9.0; 3]]);
+    let mut run = file.run();
+    run.until(0.1);
+    run.world.stop_animations();
+    run.world.set(&gain, 0.5).unwrap();
+    run.world.emitter_mut(0).unwrap().set_pose([1.0, 0.0, 0.0]);
+    assert_eq!(run.until(0.2), 0.125);
+}
+
+#[test]
+fn a_last_key_starts_a_source_and_counts_as_its_starter() {
+    let mut file = Animated::new(half_scene());
+    block(&mut file.scene)["sources"][0]["autoplay"] = false.into();
+    file.keys(&format!("{BLOCK}/sources/0/autoplay"), "STEP", &[0.0, 1.0], &[[0.0], [1.0]]);
+    let mut run = file.run();
+    assert_eq!(run.world.starters(0).len(), 1);
+    assert_eq!([run.until(0.9), run.until(1.1)], [0.0, 0.5]);
+}
+
+#[test]
+fn a_source_keeps_its_pointer_when_its_emitter_holds_its_flags() {
+    let mut scene = half_scene();
+    block(&mut scene)["sources"][0] = json!({"audio": 0});
+    block(&mut scene)["emitters"][0] = json!({"type": "global", "source": 0, "loop": true, "playing": true});
+    for mut run in both_ways(&scene, "sources/0/gain", 0.5.into()) {
+        assert_eq!(run.until(0.6), 0.25);
+    }
+}

@@ -9,7 +9,7 @@ use glam::Mat4;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bindings {
     /// By type name, with the bound node last.
     stacks: BTreeMap<Arc<str>, Vec<NodeId>>,

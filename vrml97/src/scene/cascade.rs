@@ -10,7 +10,7 @@ use crate::interpolate::interpolate;
 use crate::value::{FieldType, NodeId, Value};
 use std::collections::VecDeque;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Cascade {
     /// Counts cascades from 1.
     number: u64,

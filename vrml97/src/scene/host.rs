@@ -25,13 +25,13 @@ pub struct Event {
     pub time: f64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Request {
     Send(Vec<(Port, Value)>),
     Trigger(Vec<NodeId>),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Host {
     requests: Vec<Request>,
     watched: HashSet<Port>,

@@ -9,10 +9,10 @@ use crate::viewer::Region;
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_4;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sensors(Vec<Sensor>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Sensor {
     node: NodeId,
     /// Its steps in the hierarchy. It senses the union of their boxes.

@@ -1,0 +1,90 @@
+//! Loudness over a horizontal slice of a world.
+
+use crate::world::World;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use ndarray::Array2;
+use omi_audio::Engine;
+use omi_audio::model::{Distance, DistanceModel, EmitterKind};
+use scene_bridge::PlacedEmitter;
+
+/// A level square, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slice {
+    /// Its middle, as X, Y and Z.
+    pub centre: [f32; 3],
+    /// The length of a side.
+    pub width: f32,
+}
+
+impl Slice {
+    /// At the middle height of the emitters that have a place, and wide enough for them and for the distance over
+    /// which each fades.
+    pub fn around(emitters: &[PlacedEmitter]) -> Self {
+        let placed = || emitters.iter().filter(|emitter| emitter.kind() != EmitterKind::Global);
+        let mut heights = Vec::from_iter(placed().map(|emitter| emitter.pose().position()[1]));
+        heights.sort_by(f32::total_cmp);
+        let Some(&height) = heights.get(heights.len() / 2) else {
+            return Self { centre: [0.0; 3], width: 20.0 };
+        };
+        let bounds = |most: f32| {
+            placed().fold((Vec2::MAX, Vec2::MIN), |(low, high), emitter| {
+                let (at, reach) = (Vec3::from(emitter.pose().position()).xz(), reach(emitter).min(most));
+                (low.min(at - reach), high.max(at + reach))
+            })
+        };
+        // One that is heard for miles must not shrink the others to a dot.
+        let (low, high) = bounds(0.0);
+        let spread = (high - low).max_element();
+        let (low, high) = bounds(if spread > 0.0 { spread.max(15.0) } else { 1e6 });
+        let centre = low.midpoint(high);
+        // Far from the origin, a narrow slice would be below the precision of its coordinates.
+        let width =
+            (1.05 * (high - low).max_element()).clamp(1e-3 * centre.abs().max_element().max(1.0), f32::MAX);
+        Self { centre: [centre.x, height, centre.y], width }
+    }
+
+    /// The middle of one cell, of a grid with `cells` along each side. Rows run towards +Z and columns towards +X.
+    pub fn place(&self, row: usize, column: usize, cells: usize) -> [f32; 3] {
+        let [x, y, z] = self.centre;
+        let offset = |index: usize| self.width * ((index as f32 + 0.5) / cells as f32 - 0.5);
+        [x + offset(column), y, z + offset(row)]
+    }
+}
+
+/// The metres at which an emitter is gone, or has fallen by about 15 dB.
+fn reach(emitter: &PlacedEmitter) -> f32 {
+    match emitter.kind() {
+        EmitterKind::Global => 0.0,
+        EmitterKind::Positional(curves) => match curves.distance {
+            Distance { model: DistanceModel::Linear, reference, max, .. } if max > reference => max,
+            Distance { reference, rolloff, .. } => reference * (1.0 + 5.0 / rolloff.max(0.25)),
+        },
+        EmitterKind::Ellipsoid(curves) => {
+            let stretch = emitter.pose().matrix()[..3]
+                .iter()
+                .map(|axis| Vec3::from_slice(axis).length())
+                .fold(0.0, f32::max);
+            curves.outer.front.max(curves.outer.back) * stretch
+        }
+    }
+}
+
+/// The level of a world at each cell of a slice, as [`Field`](omi_audio::curves::Field) defines it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LoudnessMap {
+    /// Where the cells are.
+    pub slice: Slice,
+    /// Rows × columns, as [`Slice::place`] counts them. Silence is minus infinity.
+    pub dbfs: Array2<f32>,
+}
+
+impl LoudnessMap {
+    /// Of what `world` is playing on `engine` as of its last update, with `cells` along each side.
+    /// [`Probe::map`](crate::Probe::map) needs no engine.
+    pub fn new(world: &World, engine: &Engine, slice: Slice, cells: usize) -> Self {
+        let places = (0..cells).flat_map(|row| (0..cells).map(move |column| slice.place(row, column, cells)));
+        let dbfs = Array2::from_shape_vec([cells; 2], world.bridge().field(engine).dbfs(places));
+        Self { slice, dbfs: dbfs.expect("there is a level for each cell") }
+    }
+}
