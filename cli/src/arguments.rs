@@ -1,17 +1,27 @@
 //! The command line.
 
+mod attach;
+mod values;
+
+pub use attach::{Attach, Curves, Model};
+pub use values::Trigger;
+
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use omi_audio::{SampleRate, Settings};
 use std::path::PathBuf;
+use values::{cells, direction, positive, seconds, share, time, trigger, vector, voices};
 
 const EXAMPLES: &str = "\
 Examples:
   omi-audio play                                   tour the built-in room
+  omi-audio walk                                   walk through it in a window
   omi-audio render room.glb -o out.wav --at -1,0,2
   omi-audio play lift.wrl --trigger Button@2
   omi-audio play skater.gltf --animation walk
   omi-audio inspect room.glb --json
   omi-audio probe room.glb --at 0,1.6,4 --time 2
+  omi-audio map room.glb -o map.png
+  omi-audio attach room.glb radio.mp3 --node Radio --loop -o out.glb
 
 Units are metres and seconds. Y is up, and the listener faces -Z unless told otherwise.
 Exit status: 0 on success (with warnings too, unless --strict), 1 on failure, 2 on a usage error.";
@@ -28,12 +38,19 @@ pub struct Arguments {
 pub enum Command {
     /// Play a scene on the sound device, with live levels
     Play(Play),
+    /// Walk through a scene in a window that shows its sound
+    #[cfg(feature = "window")]
+    Walk(Walk),
     /// Render a scene to a stereo WAV file, the same bytes each time
     Render(Render),
     /// List a scene's emitters, sources, clips and warnings
     Inspect(Inspect),
     /// Show how loud each emitter is from one place, and why
     Probe(Probe),
+    /// Draw the loudness over a level slice of a scene, as a PNG file
+    Map(Map),
+    /// Add a sound to a glTF file
+    Attach(Attach),
 }
 
 #[derive(Args)]
@@ -92,7 +109,38 @@ pub struct Probe {
     pub scene: Scene,
 }
 
+#[cfg(feature = "window")]
 #[derive(Args)]
+pub struct Walk {
+    /// Close the window after this long
+    #[arg(long, value_parser = seconds, allow_hyphen_values = true)]
+    pub seconds: Option<f64>,
+    #[command(flatten)]
+    pub scene: Scene,
+}
+
+#[derive(Args)]
+pub struct Map {
+    /// The PNG file to write
+    #[arg(short = 'o', long = "out", value_name = "OUT.png")]
+    pub out: PathBuf,
+    /// Pixels along each side of the slice; the axes and the colour bar are added round it
+    #[arg(long, value_name = "PIXELS", value_parser = cells, default_value_t = 512)]
+    pub size: usize,
+    /// The middle of the slice [default: among the emitters, at the height of --at or else theirs]
+    #[arg(long, alias = "center", value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    pub centre: Option<[f32; 3]>,
+    /// The length of each side [default: to fit the emitters and their ranges]
+    #[arg(long, value_name = "METRES", value_parser = positive, allow_hyphen_values = true)]
+    pub width: Option<f32>,
+    /// Seconds since the scene started
+    #[arg(long, value_name = "SECONDS", value_parser = time, default_value_t = 0.0, allow_hyphen_values = true)]
+    pub time: f64,
+    #[command(flatten)]
+    pub scene: Scene,
+}
+
+#[derive(Args, Clone)]
 pub struct Scene {
     /// A .gltf, .glb, .wrl, .wrz or .wrl.gz file, or its http(s) URL [default: the built-in room]
     pub file: Option<PathBuf>,
@@ -133,49 +181,7 @@ pub struct Scene {
     #[arg(help_heading = "Mixer")]
     pub voices: usize,
     /// From 0 (clear) to 1 (underwater)
-    #[arg(long, value_name = "0..1", value_parser = muffle, default_value_t = 0.0, allow_hyphen_values = true)]
+    #[arg(long, value_name = "0..1", value_parser = share, default_value_t = 0.0, allow_hyphen_values = true)]
     #[arg(help_heading = "Mixer")]
     pub muffle: f32,
-}
-
-#[derive(Clone)]
-pub struct Trigger {
-    pub name: String,
-    pub seconds: f64,
-}
-
-/// A name may hold an `@` itself, and is then followed by a time.
-fn trigger(text: &str) -> Result<Trigger, &'static str> {
-    let (name, time) = text.rsplit_once('@').unwrap_or((text, "0"));
-    Ok(Trigger { name: name.into(), seconds: seconds(time)? })
-}
-
-fn within<T: std::str::FromStr + PartialOrd>(text: &str, range: std::ops::RangeInclusive<T>) -> Option<T> {
-    text.trim().parse().ok().filter(|number| range.contains(number))
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    within(text, 0.0..=f64::MAX).ok_or("expected a number of seconds, 0 or more")
-}
-
-fn time(text: &str) -> Result<f64, &'static str> {
-    within(text, 0.0..=86_400.0).ok_or("expected a number of seconds from 0 to 86400")
-}
-
-fn muffle(text: &str) -> Result<f32, &'static str> {
-    within(text, 0.0..=1.0).ok_or("expected a number from 0 to 1")
-}
-
-fn voices(text: &str) -> Result<usize, String> {
-    within(text, 1..=Settings::MAX_VOICES)
-        .ok_or(format!("expected a whole number from 1 to {}", Settings::MAX_VOICES))
-}
-
-fn vector(text: &str) -> Result<[f32; 3], &'static str> {
-    let numbers: Option<Vec<f32>> = text.split(',').map(|part| within(part, f32::MIN..=f32::MAX)).collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("expected three finite numbers, as in -1,0,2.5")
-}
-
-fn direction(text: &str) -> Result<[f32; 3], &'static str> {
-    Some(vector(text)?).filter(|direction| *direction != [0.0; 3]).ok_or("a direction cannot be 0,0,0")
 }

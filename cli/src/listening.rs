@@ -9,9 +9,6 @@ use omi_audio_demo as room;
 use scene_loader::World;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The time between updates of an offline engine. It is the length of a ramp, so one ends as the next begins.
-const STEP_SECONDS: f64 = 0.01;
-
 pub struct Listening<'a> {
     pub world: World,
     options: &'a Scene,
@@ -88,6 +85,16 @@ impl<'a> Listening<'a> {
         self.world.warnings()[known_warnings..].iter().for_each(warn);
     }
 
+    /// An offline engine on which the scene has run for `seconds`.
+    pub fn run_until(&mut self, seconds: f64) -> Result<Offline> {
+        let mut engine = self.offline(SampleRate::default());
+        // The clock leads the output by the latency once anything is rendered.
+        let frames = engine.sample_rate().frames(seconds).saturating_sub(engine.latency() as u64);
+        self.render(&mut engine, frames, |_| Ok(()))?;
+        self.update(&mut engine, seconds);
+        Ok(engine)
+    }
+
     /// Renders the first `frames`, handing them over a step at a time.
     pub fn render(
         &mut self,
@@ -95,17 +102,15 @@ impl<'a> Listening<'a> {
         frames: u64,
         mut take: impl FnMut(&[[f32; 2]]) -> Result<()>,
     ) -> Result<()> {
-        let step = engine.sample_rate().frames(STEP_SECONDS);
-        let mut block = vec![[0.0; 2]; step as usize];
+        let mut block = Vec::new();
         let mut done = 0;
         while done < frames {
             let seconds = engine.seconds();
             self.update(engine, seconds);
-            // The clock leads by the latency, so a shorter first step puts every update on a round time.
-            let length = if done == 0 { step - engine.latency() as u64 } else { step }.min(frames - done);
-            engine.render_into(&mut block[..length as usize]);
-            take(&block[..length as usize])?;
-            done += length;
+            block.resize((engine.frames_to_next_update() as u64).min(frames - done) as usize, [0.0; 2]);
+            engine.render_into(&mut block);
+            take(&block)?;
+            done += block.len() as u64;
         }
         Ok(())
     }

@@ -1,16 +1,21 @@
 //! The `omi-audio` command: arguments and printing.
 
 mod arguments;
+mod attach;
 mod inspect;
 mod listening;
+mod map;
 mod opening;
+mod output;
 mod play;
 mod probe;
 mod render;
 mod text;
+#[cfg(feature = "window")]
+mod walk;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
@@ -20,6 +25,15 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Probe(arguments) => probe::run(&arguments),
+        #[cfg(feature = "window")]
+        Command::Walk(arguments) => walk::run(&arguments),
+        Command::Map(arguments) => map::run(&arguments),
+        Command::Attach(arguments) => match arguments.curves.conflict() {
+            Some(conflict) => {
+                Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, conflict).exit()
+            }
+            None => attach::run(&arguments),
+        },
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,7 +4,7 @@ use crate::arguments::Probe;
 use crate::listening::Listening;
 use crate::text::{self, number, short};
 use anyhow::Result;
-use omi_audio::{Levels, Pose, SampleRate};
+use omi_audio::{Levels, Pose};
 use scene_bridge::{PlacedEmitter, Report, Silence};
 use scene_loader::World;
 use serde_json::{Value, json};
@@ -23,12 +23,7 @@ struct Hearing<'a> {
 
 pub fn run(arguments: &Probe) -> Result<()> {
     let mut listening = Listening::open(&arguments.scene)?;
-    let rate = SampleRate::default();
-    let mut engine = listening.offline(rate);
-    // The clock leads the output by the latency once anything is rendered.
-    let frames = rate.frames(arguments.time).saturating_sub(engine.latency() as u64);
-    listening.render(&mut engine, frames, |_| Ok(()))?;
-    listening.update(&mut engine, arguments.time);
+    let mut engine = listening.run_until(arguments.time)?;
 
     let bridge = listening.world.bridge();
     let reports = (0..bridge.emitters().len())

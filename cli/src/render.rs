@@ -2,14 +2,15 @@
 
 use crate::arguments::{Format, Render};
 use crate::listening::{Listening, catch_interrupt, warn};
+use crate::output::{check_is_not, write_whole};
 use crate::text::plain;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavSpec};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use omi_audio::{SampleRate, decibels};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+
 use std::time::Duration;
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -29,14 +30,11 @@ pub fn run(arguments: &Render) -> Result<()> {
         "a WAV file holds 4 GiB, which here is {:.0} seconds",
         rate.seconds(most_frames).floor()
     );
-    if let (Ok(out), Some(Ok(scene))) = (out.canonicalize(), scene.file.as_ref().map(fs::canonicalize)) {
-        ensure!(out != scene, "the output would replace the scene itself");
-    }
+    check_is_not(out, scene.file.as_deref(), "scene")?;
 
     let mut listening = Listening::open(scene)?;
     listening.check_strict()?;
-    let peak = write_whole(out, |file| write_wav(&mut listening, file, spec, *rate, frames))
-        .with_context(|| format!("cannot write {}", out.display()))?;
+    let peak = write_whole(out, |file| write_wav(&mut listening, file, spec, *rate, frames))?;
     let level = if peak > 0.0 {
         format!("peak {:.1} dBFS", decibels(peak))
     } else {
@@ -64,21 +62,6 @@ fn header(spec: WavSpec, frames: u64) -> Vec<u8> {
     header[4..8].copy_from_slice(&(length as u32 - 8 + data).to_le_bytes());
     header[length - 4..].copy_from_slice(&data.to_le_bytes());
     header
-}
-
-/// Leaves what was at `path` as it is unless `write` succeeds.
-fn write_whole<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-    // Through a link, the file that it leads to is the one to replace. A device cannot be replaced at all.
-    let path = path.canonicalize().unwrap_or(path.into());
-    if path.exists() && !path.is_file() {
-        return write(&mut File::create(path)?);
-    }
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut partial =
-        tempfile::Builder::new().prefix(".omi-audio").make_in(folder, |path| File::create_new(path))?;
-    let result = write(partial.as_file_mut())?;
-    partial.persist(&path)?;
-    Ok(result)
 }
 
 /// Returns the peak.

@@ -1,23 +1,34 @@
-//! A room with three synthesised sounds, each of which shows one thing.
+//! Ways to see sound: a synthesised room, a window that walks any world (feature `window`), and a picture of a
+//! world's loudness.
+//!
+//! Each sound in the room shows one thing.
 //!
 //! | Emitter | Where | Shows |
 //! |---|---|---|
 //! | `Orbit` | circles the middle of the room, 2.5 m out | panning |
 //! | `Far` | 22 m ahead | the fall with distance |
 //! | `Cone` | 7 m to the right, facing the middle | a beam |
+//! | `Brook` | to the left, flowing towards the viewer | VRML97's ellipsoids |
+//! | `Bell` | ahead and to the right | a source that waits for a trigger |
 //!
 //! ```
-//! use omi_audio::{Engine, Levels};
 //! use omi_audio_demo as room;
+//! use scene_loader::Probe;
 //!
-//! let (mut engine, mut world) = (Engine::offline(), room::world());
-//! room::animate(&mut world, 0.0);
-//! world.update(&mut engine, room::tour(0.0));
-//! assert!(Levels::of(engine.render(4800).view()).rms_dbfs()[0] > -40.0);
+//! let heard = Probe::new(&room::world()).along(room::tour).listen(0.1);
+//! assert!(heard.rms_dbfs() > -40.0);
 //! ```
 
+mod palette;
+mod picture;
 mod room;
+mod sounds;
 mod tour;
+#[cfg(feature = "window")]
+mod walk;
 
+pub use picture::{PictureError, picture};
 pub use room::{animate, world};
 pub use tour::{TOUR_SECONDS, caption, tour};
+#[cfg(feature = "window")]
+pub use walk::{Opener, Walk, WindowError};

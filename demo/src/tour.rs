@@ -12,11 +12,12 @@ struct Stop {
     caption: &'static str,
 }
 
-const STOPS: [Stop; 6] = [
+const STOPS: [Stop; 7] = [
     Stop { seconds: 0.0, place: [0.0, 0.0], caption: "" },
-    Stop { seconds: 5.0, place: [0.0, 0.0], caption: "a tune circles you" },
-    Stop { seconds: 7.0, place: [4.0, 5.0], caption: "stepping out of the cone's beam" },
-    Stop { seconds: 12.0, place: [4.0, -5.0], caption: "crossing the beam, from the right" },
+    Stop { seconds: 4.0, place: [0.0, 0.0], caption: "a tune circles you" },
+    Stop { seconds: 7.0, place: [-6.5, -5.0], caption: "into the brook's ellipsoid, on your left" },
+    Stop { seconds: 10.0, place: [4.0, 5.0], caption: "stepping out of the cone's beam" },
+    Stop { seconds: 14.0, place: [4.0, -5.0], caption: "crossing the beam, from the right" },
     Stop { seconds: 18.0, place: [1.0, -20.0], caption: "walking up to the far hum" },
     Stop { seconds: TOUR_SECONDS, place: [-2.0, -22.0], caption: "passing it, on your right" },
 ];

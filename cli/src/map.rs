@@ -1,0 +1,47 @@
+//! `omi-audio map`.
+
+use crate::arguments::Map;
+use crate::listening::{Listening, warn};
+use crate::output::{check_is_not, write_whole};
+use crate::text::{self, plain, short};
+use anyhow::{Result, anyhow};
+use scene_loader::{LoudnessMap, Slice};
+use std::io::{self, Write};
+
+pub fn run(arguments: &Map) -> Result<()> {
+    let Map { out, size, centre, width, time, scene } = arguments;
+    check_is_not(out, scene.file.as_deref(), "scene")?;
+    let mut listening = Listening::open(scene)?;
+    listening.check_strict()?;
+    let engine = listening.run_until(*time)?;
+
+    let world = &listening.world;
+    let mut slice = Slice::around(world.emitters());
+    slice.centre[1] = scene.at.map_or(slice.centre[1], |[_, height, _]| height);
+    let slice = Slice { centre: centre.unwrap_or(slice.centre), width: width.unwrap_or(slice.width) };
+    let map = LoudnessMap::new(world, &engine, slice, *size);
+    let listener = (scene.at.is_some() || world.camera().is_some()).then(|| engine.listener());
+    let title = scene
+        .file
+        .as_ref()
+        .and_then(|file| file.file_name())
+        .map_or("The room".into(), |name| plain(&name.to_string_lossy()));
+    let png =
+        omi_audio_demo::picture(&map, (world, &engine), listener, &title).map_err(|error| anyhow!(error))?;
+    write_whole(out, |file| Ok(file.write_all(&png)?))?;
+
+    let waiting = world.emitters().iter().filter(|emitter| !emitter.is_playing(&engine)).count();
+    if waiting > 0 && waiting == world.emitters().len() && !scene.play_all {
+        warn(&format!(
+            "nothing is playing {time} s in; --play-all also maps the sounds that wait for a trigger"
+        ));
+    }
+    let loudest = map.dbfs.fold(f32::NEG_INFINITY, |loudest, &dbfs| loudest.max(dbfs));
+    let level = if loudest.is_finite() { format!("up to {loudest:.1} dBFS") } else { "silent".into() };
+    // Anything else may be standard output itself.
+    if out.is_file() {
+        let (name, centre) = (plain(&out.to_string_lossy()), text::vector(slice.centre));
+        writeln!(io::stdout(), "Wrote {name}: {} m wide around {centre}, {level}", short(slice.width))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Walking through a world in a window. Everything but `window` works, and is tested, without one.
+
+mod lens;
+mod outline;
+mod visit;
+mod walker;
+mod watch;
+mod window;
+
+pub use watch::Opener;
+pub use window::WindowError;
+
+use omi_audio::{Engine, Pose, SampleRate, Settings};
+use scene_loader::World;
+use std::path::PathBuf;
+use visit::Visit;
+use walker::Walker;
+use watch::Watch;
+
+/// A walk that is about to begin.
+pub struct Walk {
+    /// Where it begins.
+    pub world: World,
+    /// The world's file, which is opened again when it changes. `None` is the built-in room.
+    pub file: Option<PathBuf>,
+    /// Opens that file again, or one that is dropped on the window.
+    pub opener: Opener,
+    /// Where the listener starts, in metres. By default at the world's camera.
+    pub at: Option<[f32; 3]>,
+    /// Where the listener faces at first. By default as the world's camera.
+    pub forward: Option<[f32; 3]>,
+    /// From 0 to 1.
+    pub muffle: f32,
+    /// For the engine.
+    pub settings: Settings,
+    /// Names to [trigger](World::trigger), each with the seconds from the start.
+    pub triggers: Vec<(f64, String)>,
+    /// When the window closes by itself.
+    pub seconds: Option<f64>,
+}
+
+impl Walk {
+    /// Opens the window, and returns where the listener was when it closed. Call it on the main thread.
+    pub fn run(self) -> Result<Pose, WindowError> {
+        let Self { world, file, opener, at, forward, muffle, settings, triggers, seconds } = self;
+        let mut visit = Visit::new(world, Watch::new(file, opener), Walker::new(at, forward));
+        (visit.muffle, visit.triggers) = (muffle, triggers);
+        let mut engine = Engine::open_with(settings, SampleRate::default());
+        engine.set_muffle(muffle);
+        window::run(&mut visit, &mut engine, seconds)?;
+        Ok(visit.walker.pose())
+    }
+}

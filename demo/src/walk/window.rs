@@ -1,0 +1,154 @@
+//! The window: its layout, and what each key does.
+
+mod canvas;
+mod panel;
+mod style;
+mod views;
+
+use super::visit::Visit;
+use super::walker::Intent;
+use eframe::egui::{self, CentralPanel, Context, Frame, Key, Panel, RichText, Ui, ViewportCommand};
+use omi_audio::Engine;
+use panel::{Meters, emitter_rows};
+use std::time::{Duration, Instant};
+use views::Views;
+
+const KEYS: [(&str, &str); 10] = [
+    ("WASD", "walk"),
+    ("arrows", "walk, turn"),
+    ("drag", "look"),
+    ("Q E", "down, up"),
+    ("Shift", "run"),
+    ("R", "back to start"),
+    ("M", "muffle"),
+    ("Space", "one-shot"),
+    ("click", "trigger"),
+    ("drop a file", "open"),
+];
+
+/// The world must be updated even where nothing waits for the screen's refresh.
+const FRAME: Duration = Duration::from_millis(10);
+
+/// Why there is no window.
+#[derive(Debug)]
+pub struct WindowError(String);
+
+impl std::fmt::Display for WindowError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WindowError {}
+
+pub fn run(visit: &mut Visit, engine: &mut Engine, seconds: Option<f64>) -> Result<(), WindowError> {
+    let viewport =
+        egui::ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([900.0, 560.0]);
+    let app = App {
+        visit,
+        engine,
+        seconds,
+        views: Views::default(),
+        meters: Meters::default(),
+        last_step: None,
+        title: String::new(),
+    };
+    let start = |context: &eframe::CreationContext<'_>| {
+        style::apply(&context.egui_ctx);
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("omi-audio", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(start))
+        .map_err(|error| {
+            WindowError(match error {
+                // Its text is a path within winit's source.
+                eframe::Error::WinitEventLoop(_) => "there is no display".into(),
+                other => other.to_string(),
+            })
+        })
+}
+
+struct App<'a> {
+    visit: &'a mut Visit,
+    engine: &'a mut Engine,
+    seconds: Option<f64>,
+    views: Views,
+    meters: Meters,
+    last_step: Option<Instant>,
+    title: String,
+}
+
+impl eframe::App for App<'_> {
+    /// This goes on while the window is hidden.
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        let elapsed = self.last_step.replace(Instant::now()).map_or(0.0, |last| last.elapsed().as_secs_f32());
+        let intent = self.obey_keys(context);
+        self.visit.step(self.engine, intent, elapsed);
+        self.meters.take(self.engine.take_peaks(), elapsed);
+        let title = format!("{} - omi-audio", panel::world_name(self.visit));
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        if self.seconds.is_some_and(|seconds| self.visit.seconds(self.engine) >= seconds) {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        context.request_repaint_after(FRAME);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let bar = Frame::new().fill(style::PANEL).inner_margin(egui::Margin::symmetric(12, 8));
+        Panel::top("status")
+            .frame(bar)
+            .show(ui, |ui| panel::status(ui, self.visit, self.engine, &self.meters));
+        Panel::bottom("keys").frame(bar).show(ui, keys);
+        let rows = Panel::bottom("emitters").frame(bar).resizable(true).default_size(190.0).min_size(90.0);
+        rows.show(ui, |ui| emitter_rows(ui, self.visit, self.engine));
+        CentralPanel::no_frame().show(ui, |ui| self.views.show(ui, self.visit, self.engine));
+    }
+}
+
+impl App<'_> {
+    fn obey_keys(&mut self, context: &Context) -> Intent {
+        // A focused button would take Space and the arrows.
+        context.memory_mut(|memory| memory.stop_text_input());
+        context.input(|input| {
+            for event in &input.events {
+                match event {
+                    egui::Event::Key { key, pressed: true, repeat: false, .. } => match key {
+                        Key::M => self.visit.toggle_muffle(),
+                        Key::Space => self.visit.fire(self.engine),
+                        Key::R => self.visit.walker.go_back(),
+                        Key::F5 => self.visit.watch.reload(),
+                        _ => {}
+                    },
+                    _ => {}
+                }
+            }
+            if let Some(file) = input.raw.dropped_files.last() {
+                self.visit.watch.open(file.path().into());
+            }
+            // A tap can be over before a slow frame is.
+            let any = |keys: &[Key]| {
+                f32::from(keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key)))
+            };
+            let ahead = any(&[Key::W, Key::ArrowUp]) - any(&[Key::S, Key::ArrowDown]);
+            Intent {
+                walk: [any(&[Key::D]) - any(&[Key::A]), any(&[Key::E]) - any(&[Key::Q]), ahead],
+                turn: any(&[Key::ArrowRight]) - any(&[Key::ArrowLeft]),
+                look: std::mem::take(&mut self.views.look),
+                runs: input.modifiers.shift,
+            }
+        })
+    }
+}
+
+fn keys(ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        for (key, effect) in KEYS {
+            ui.label(RichText::new(format!(" {key} ")).color(style::TEXT).background_color(style::RAISED));
+            ui.label(RichText::new(effect).color(style::FAINT));
+            ui.add_space(10.0);
+        }
+    });
+}

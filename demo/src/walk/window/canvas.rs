@@ -1,0 +1,170 @@
+//! Drawing the world through a lens, which is the same for both views.
+
+use super::style;
+use crate::palette;
+use crate::walk::lens::Lens;
+use crate::walk::outline::outline;
+use eframe::egui::{Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use glam::{Vec2, Vec3};
+use omi_audio::curves::Field;
+use scene_bridge::PlacedEmitter;
+
+pub struct Canvas {
+    pub painter: Painter,
+    pub lens: Lens,
+    /// Where labels are already.
+    labels: Vec<Rect>,
+}
+
+impl Canvas {
+    pub fn new(painter: Painter, lens: Lens) -> Self {
+        Self { painter, lens, labels: Vec::new() }
+    }
+
+    pub fn rect(&self) -> Rect {
+        self.painter.clip_rect()
+    }
+
+    fn on_screen(&self, pixel: Vec2) -> Pos2 {
+        self.rect().center() + vec2(pixel.x, pixel.y)
+    }
+
+    pub fn point(&self, point: Vec3) -> Option<Pos2> {
+        self.lens.point(point).map(|pixel| self.on_screen(pixel))
+    }
+
+    pub fn segment(&self, from: Vec3, to: Vec3, stroke: Stroke) {
+        if let Some(ends) = self.lens.segment(from, to) {
+            self.painter.line_segment(ends.map(|end| self.on_screen(end)), stroke);
+        }
+    }
+
+    /// The loudness at the height of `ears`, painted on the plane at `floor` with a sample every `coarseness`
+    /// pixels. It fades out by `horizon` metres.
+    pub fn field(&self, field: &Field, ears: Vec3, floor: f32, horizon: f32, coarseness: f32) -> ColorImage {
+        let size = self.rect().size();
+        let [columns, rows] = [size.x, size.y].map(|pixels| ((pixels / coarseness) as usize).max(1));
+        let pixel = |cell: usize| {
+            let share = Vec2::new(
+                ((cell % columns) as f32 + 0.5) / columns as f32,
+                ((cell / columns) as f32 + 0.5) / rows as f32,
+            );
+            (share - 0.5) * Vec2::new(size.x, size.y)
+        };
+        let places = Vec::from_iter(
+            (0..columns * rows).map(|cell| Some(self.lens.ground(pixel(cell), floor)?.with_y(ears.y))),
+        );
+        let mut levels = field.dbfs(places.iter().flatten().map(Vec3::to_array)).into_iter();
+        let colour = |place: Option<Vec3>| {
+            let (haze, dbfs) = ((place?.distance(ears) / horizon).min(1.0), levels.next()?);
+            Some(style::loudness(dbfs).lerp_to_gamma(style::SKY, haze * haze))
+        };
+        ColorImage::new(
+            [columns, rows],
+            places.into_iter().map(colour).map(|colour| colour.unwrap_or(style::SKY)).collect(),
+        )
+    }
+
+    /// Lines `spacing` apart on the level of `centre`, which fade out by `reach` from it.
+    pub fn grid(&self, centre: Vec3, spacing: f32, reach: f32, fades: bool) {
+        let (origin, count) = (
+            ((centre / spacing).round() * spacing).with_y(centre.y),
+            ((reach / spacing).ceil() as i32).min(24),
+        );
+        for (row, column) in
+            (-count..=count).flat_map(|row| (-count..=count).map(move |column| (row, column)))
+        {
+            let corner = origin + spacing * Vec3::new(column as f32, 0.0, row as f32);
+            let strength = if fades { 0.2 * (1.0 - corner.distance(centre) / reach) } else { 0.09 };
+            for way in [Vec3::X, Vec3::Z].into_iter().filter(|_| strength > 0.0) {
+                self.segment(
+                    corner,
+                    corner + spacing * way,
+                    Stroke::new(1.0, Color32::WHITE.gamma_multiply(strength)),
+                );
+            }
+        }
+    }
+
+    /// Level lines are drawn `drop` metres down, on the floor; at the height of the eye they would be one stroke.
+    pub fn outline(&self, emitter: &PlacedEmitter, colour: Color32, drop: Option<f32>) {
+        for line in outline(emitter) {
+            let (width, strength) = if line.is_inner { (1.6, 0.9) } else { (1.2, 0.6) };
+            let (shift, strength) = match drop {
+                Some(drop) if line.is_level => (Vec3::NEG_Y * drop, strength),
+                _ if line.is_level => (Vec3::ZERO, strength),
+                Some(_) => (Vec3::ZERO, 0.45 * strength),
+                None => (Vec3::ZERO, 0.2 * strength),
+            };
+            for pair in line.points.windows(2) {
+                self.segment(
+                    pair[0] + shift,
+                    pair[1] + shift,
+                    Stroke::new(width, colour.gamma_multiply(strength)),
+                );
+            }
+        }
+    }
+
+    /// Solid while it plays. A label that would cover another is left out.
+    pub fn marker(
+        &mut self,
+        (index, emitter): (usize, &PlacedEmitter),
+        at: Pos2,
+        radius: f32,
+        is_playing: bool,
+    ) {
+        let colour = style::emitter(index);
+        if is_playing {
+            self.painter.circle_filled(at, 1.7 * radius, colour.gamma_multiply(0.18));
+            self.painter.circle(at, radius, colour, Stroke::new(1.0, style::SKY));
+        } else {
+            self.painter.circle(at, radius, style::SKY, Stroke::new(2.0, colour));
+        }
+        let (foot, name) = (at - vec2(0.0, radius + 7.0), palette::label(index, emitter));
+        let galley = self.painter.layout_no_wrap(name, FontId::proportional(14.0), colour);
+        let place = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
+        if !self.labels.iter().any(|other| other.intersects(place)) {
+            self.painter.rect_filled(place.expand2(vec2(5.0, 1.0)), 4.0, style::SKY.gamma_multiply(0.75));
+            self.painter.galley(place.min, galley, colour);
+            self.labels.push(place);
+        }
+    }
+
+    pub fn caption(&self, corner: Align2, text: &str) -> Rect {
+        let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(14.0), style::TEXT);
+        let place = corner.align_size_within_rect(galley.size(), self.rect().shrink(14.0));
+        self.painter.rect_filled(place.expand2(vec2(6.0, 3.0)), 4.0, style::SKY.gamma_multiply(0.75));
+        self.painter.galley(place.min, galley, style::TEXT);
+        place
+    }
+
+    /// The colours of the field, and their levels.
+    pub fn legend(&self) {
+        let (font, corner) = (FontId::proportional(13.0), self.rect().left_bottom() + vec2(8.0, -42.0));
+        self.painter.rect_filled(
+            Rect::from_min_size(corner, vec2(236.0, 34.0)),
+            4.0,
+            style::SKY.gamma_multiply(0.75),
+        );
+        for step in 0..=palette::RANGE_DB as usize {
+            let (dbfs, x) =
+                (style::TOP_DBFS - palette::RANGE_DB + step as f32, corner.x + 14.0 + 3.0 * step as f32);
+            self.painter.rect_filled(
+                Rect::from_min_size(pos2(x, corner.y + 6.0), vec2(3.0, 8.0)),
+                0.0,
+                style::loudness(dbfs),
+            );
+            if step % 20 == 0 {
+                self.painter.text(
+                    pos2(x, corner.y + 16.0),
+                    Align2::CENTER_TOP,
+                    dbfs,
+                    font.clone(),
+                    style::FAINT,
+                );
+            }
+        }
+        self.painter.text(corner + vec2(202.0, 3.0), Align2::LEFT_TOP, "dBFS", font, style::FAINT);
+    }
+}
