@@ -4,7 +4,7 @@ use crate::arguments::Map;
 use crate::listening::{Listening, warn};
 use crate::output::{check_is_not, write_whole};
 use crate::text::{self, plain, short};
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use scene_loader::{LoudnessMap, Slice};
 use std::io::{self, Write};
 
@@ -26,8 +26,7 @@ pub fn run(arguments: &Map) -> Result<()> {
         .as_ref()
         .and_then(|file| file.file_name())
         .map_or("The room".into(), |name| plain(&name.to_string_lossy()));
-    let png =
-        omi_audio_demo::picture(&map, (world, &engine), listener, &title).map_err(|error| anyhow!(error))?;
+    let png = omi_audio_demo::picture(&map, (world, &engine), listener, &title)?;
     write_whole(out, |file| Ok(file.write_all(&png)?))?;
 
     let waiting = world.emitters().iter().filter(|emitter| !emitter.is_playing(&engine)).count();

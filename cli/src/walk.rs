@@ -23,6 +23,7 @@ pub fn run(Walk { seconds, scene }: &Walk) -> Result<()> {
         forward: scene.forward,
         muffle: scene.muffle,
         triggers: scene.trigger.iter().map(|trigger| (trigger.seconds, trigger.name.clone())).collect(),
+        warn: |warning| warn(&warning),
         seconds: *seconds,
     };
     let pose =

@@ -38,7 +38,11 @@ fn draw(
     }
     let mut legend = chart.configure_series_labels();
     legend
-        .position(SeriesLabelPosition::MiddleRight)
+        .position(if range.start < 0.0 {
+            SeriesLabelPosition::LowerMiddle
+        } else {
+            SeriesLabelPosition::MiddleRight
+        })
         .label_font(("sans-serif", 15))
         .background_style(WHITE.mix(0.85))
         .draw()?;
@@ -48,8 +52,6 @@ fn draw(
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args_os().nth(1).ok_or("name the folder to draw into")?;
     let file = |name| Path::new(&folder).join(name);
-    plotters::style::register_font("sans-serif", FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
-        .map_err(|_| "the font is damaged")?;
 
     let fall = |model, rolloff| {
         move |metres| {

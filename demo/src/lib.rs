@@ -27,7 +27,7 @@ mod tour;
 #[cfg(feature = "window")]
 mod walk;
 
-pub use picture::{PictureError, picture};
+pub use picture::picture;
 pub use room::{animate, world};
 pub use tour::{TOUR_SECONDS, caption, tour};
 #[cfg(feature = "window")]

@@ -73,7 +73,7 @@ pub fn brook() -> Clip {
     let (mut track, mut rng) = (Track::new(3), fastrand::Rng::with_seed(1));
     for _ in 0..420 {
         let hz = 450.0 * (2.6 * rng.f32()).exp2();
-        track.ring(3.0 * rng.f32(), 50.0 / hz, hz, 1.2 + 0.5 * rng.f32(), 0.03 + 0.2 * rng.f32().powi(3));
+        track.ring(3.0 * rng.f32(), 50.0 / hz, hz, 1.2 + 0.5 * rng.f32(), 0.07 + 0.35 * rng.f32().powi(3));
     }
     track.clip()
 }

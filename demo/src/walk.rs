@@ -35,6 +35,8 @@ pub struct Walk {
     pub settings: Settings,
     /// Names to [trigger](World::trigger), each with the seconds from the start.
     pub triggers: Vec<(f64, String)>,
+    /// Is told each of the engine's warnings, once.
+    pub warn: fn(&str),
     /// When the window closes by itself.
     pub seconds: Option<f64>,
 }
@@ -42,9 +44,9 @@ pub struct Walk {
 impl Walk {
     /// Opens the window, and returns where the listener was when it closed. Call it on the main thread.
     pub fn run(self) -> Result<Pose, WindowError> {
-        let Self { world, file, opener, at, forward, muffle, settings, triggers, seconds } = self;
+        let Self { world, file, opener, at, forward, muffle, settings, triggers, warn, seconds } = self;
         let mut visit = Visit::new(world, Watch::new(file, opener), Walker::new(at, forward));
-        (visit.muffle, visit.triggers) = (muffle, triggers);
+        (visit.muffle, visit.triggers, visit.warn) = (muffle, triggers, warn);
         let mut engine = Engine::open_with(settings, SampleRate::default());
         engine.set_muffle(muffle);
         window::run(&mut visit, &mut engine, seconds)?;

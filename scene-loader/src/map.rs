@@ -83,8 +83,9 @@ impl LoudnessMap {
     /// Of what `world` is playing on `engine` as of its last update, with `cells` along each side.
     /// [`Probe::map`](crate::Probe::map) needs no engine.
     pub fn new(world: &World, engine: &Engine, slice: Slice, cells: usize) -> Self {
-        let places = (0..cells).flat_map(|row| (0..cells).map(move |column| slice.place(row, column, cells)));
-        let dbfs = Array2::from_shape_vec([cells; 2], world.bridge().field(engine).dbfs(places));
+        let field = world.bridge().field(engine);
+        let row = |row| field.dbfs(&Vec::from_iter((0..cells).map(|column| slice.place(row, column, cells))));
+        let dbfs = Array2::from_shape_vec([cells; 2], (0..cells).flat_map(row).collect());
         Self { slice, dbfs: dbfs.expect("there is a level for each cell") }
     }
 }

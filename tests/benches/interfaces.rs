@@ -7,7 +7,7 @@ use omi_audio_tests::files::{glb, half_wav, scene, wav};
 use omi_audio_tests::signal::{HZ, noise};
 use omi_audio_tests::worlds::{Animated, half_scene};
 use scene_bridge::Bridge;
-use scene_loader::{Loader, World};
+use scene_loader::{Loader, Probe, World};
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
@@ -181,6 +181,23 @@ fn stall() -> String {
     milliseconds(slowest)
 }
 
+/// A world of emitters with cones, spread over 60 m.
+fn crowd(count: usize) -> World {
+    let beam = Positional {
+        cone: Some(Cone { inner_angle: 1.0, outer_angle: 3.0, outer_gain: 0.1 }),
+        ..Positional::default()
+    };
+    let (clip, mut rng) = (Clip::mono(noise(1, 48_000), HZ).unwrap(), fastrand::Rng::with_seed(1));
+    (0..count).fold(World::default(), |world, _| {
+        world.with_loop("Bee", clip.clone(), beam, [60.0 * rng.f32(), 0.0, 60.0 * rng.f32()])
+    })
+}
+
+fn check(emitters: usize, measure: fn(Probe)) -> String {
+    let world = crowd(emitters);
+    milliseconds(best(|| measure(Probe::new(&world))))
+}
+
 /// Decoding three minutes of mono WAV, and bringing them to 48 kHz.
 fn load(hz: u32, looping: bool) -> String {
     let file = wav(&noise(1, 180 * hz as usize + 1), hz);
@@ -254,6 +271,13 @@ fn main() {
         ("Loader: slowest update while a 3-minute clip loads", &stall),
         ("Loader: 100 animated sounds", &|| animate(100)),
         ("Loader: 10,000 animated sounds", &|| animate(10_000)),
+        ("Probe: listen to 5 emitters for 1 s", &|| check(5, |probe| drop(probe.listen(1.0)))),
+        ("Probe: the same, and one emitter's share", &|| {
+            check(5, |probe| drop(probe.listen(1.0).emitter(0)))
+        }),
+        ("Probe: listen to 100 emitters for 1 s", &|| check(100, |probe| drop(probe.listen(1.0)))),
+        ("Probe: map 100 emitters at 512 × 512", &|| check(100, |probe| drop(probe.map(512)))),
+        ("Probe: map 1000 emitters at 512 × 512", &|| check(1000, |probe| drop(probe.map(512)))),
         ("VRML97: open geometry, 10,000 points a shape", &|| parse(10_000)),
         ("VRML97: open geometry, 8 points a shape", &|| parse(8)),
         ("VRML97: 100 animated sounds", &|| run_world(100)),

@@ -4,6 +4,7 @@ use super::walker::{Intent, Walker};
 use super::watch::{News, Watch};
 use crate::room;
 use glam::Vec3;
+use omi_audio::model::EmitterKind;
 use omi_audio::{Clip, Engine, Play, Synth};
 use scene_loader::{Slice, World};
 use std::collections::HashSet;
@@ -25,9 +26,10 @@ pub struct Visit {
     pub triggers: Vec<(f64, String)>,
     pub muted: HashSet<usize>,
     pub soloed: HashSet<usize>,
-    /// Why the last file did not open, and the engine's warnings.
+    /// Why the last file did not open.
     pub failure: Option<String>,
-    pub notices: Vec<String>,
+    pub warn: fn(&str),
+    warned: HashSet<String>,
     /// Where and when the last one-shot was fired.
     pub shot: Option<(Vec3, f64)>,
     /// How many worlds have been opened or reloaded since the first.
@@ -49,7 +51,8 @@ impl Visit {
             muted: HashSet::new(),
             soloed: HashSet::new(),
             failure: None,
-            notices: Vec::new(),
+            warn: |_| {},
+            warned: HashSet::new(),
             shot: None,
             edition: 0,
             shot_clip: Synth::impact().seconds(0.35).peak(0.9).clip(),
@@ -71,7 +74,7 @@ impl Visit {
             room::animate(&mut self.world, now);
         }
         for (_, name) in self.triggers.extract_if(.., |(due, _)| *due <= now) {
-            self.notices.extend(self.world.trigger(&name).err().map(|error| error.to_string()));
+            self.world.trigger(&name).unwrap_or_else(|error| (self.warn)(&error.to_string()));
         }
         let change = (self.muffle - engine.muffle()).clamp(-step / MUFFLE_SECONDS, step / MUFFLE_SECONDS);
         if change != 0.0 {
@@ -83,8 +86,11 @@ impl Visit {
             self.walker.step(camera, intent, pace, step);
             self.walker.pose()
         });
+        self.widen_slice();
         for warning in engine.take_warnings().iter().map(ToString::to_string) {
-            self.notices.extend((!self.notices.contains(&warning)).then_some(warning));
+            if self.warned.insert(warning.clone()) {
+                (self.warn)(&warning);
+            }
         }
     }
 
@@ -108,6 +114,24 @@ impl Visit {
     pub fn toggle_solo(&mut self, emitter: usize) {
         toggle(&mut self.soloed, emitter);
         self.apply_switches();
+    }
+
+    /// An animation may carry an emitter out of the view from above.
+    fn widen_slice(&mut self) {
+        let Slice { centre, width } = self.slice;
+        let placed = self.world.emitters().iter().filter(|emitter| emitter.kind() != EmitterKind::Global);
+        let offsets =
+            placed.map(|emitter| (Vec3::from(emitter.pose().position()) - Vec3::from(centre)).with_y(0.0));
+        let (low, high) =
+            offsets.fold((Vec3::ZERO, Vec3::ZERO), |(low, high), offset| (low.min(offset), high.max(offset)));
+        let room = Vec3::new(1.0, 0.0, 1.0) * 0.48 * width;
+        let (low, high) = (low.min(-room), high.max(room));
+        if (low, high) != (-room, room) {
+            self.slice = Slice {
+                centre: (Vec3::from(centre) + low.midpoint(high)).into(),
+                width: (high - low).max_element() / 0.96,
+            };
+        }
     }
 
     fn apply_switches(&mut self) {

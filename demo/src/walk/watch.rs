@@ -26,6 +26,12 @@ pub enum News {
     Failed(String),
 }
 
+struct Loading {
+    file: PathBuf,
+    stamp: Stamp,
+    thread: JoinHandle<Result<World, String>>,
+}
+
 pub struct Watch {
     pub file: Option<PathBuf>,
     opener: Opener,
@@ -33,7 +39,7 @@ pub struct Watch {
     opened: Stamp,
     seen: Stamp,
     since_poll: f32,
-    loading: Option<(PathBuf, Stamp, JoinHandle<Result<World, String>>)>,
+    loading: Option<Loading>,
 }
 
 impl Watch {
@@ -49,7 +55,8 @@ impl Watch {
     /// Gives up on any file that is still opening.
     pub fn open(&mut self, file: PathBuf) {
         let (opener, path) = (Arc::clone(&self.opener), file.clone());
-        self.loading = Some((file.clone(), stamp(&file), std::thread::spawn(move || opener(&path))));
+        self.loading =
+            Some(Loading { stamp: stamp(&file), file, thread: std::thread::spawn(move || opener(&path)) });
     }
 
     pub fn reload(&mut self) {
@@ -67,7 +74,7 @@ impl Watch {
             }
             self.since_poll = 0.0;
         }
-        let (file, stamp, thread) = self.loading.take_if(|(.., thread)| thread.is_finished())?;
+        let Loading { file, stamp, thread } = self.loading.take_if(|loading| loading.thread.is_finished())?;
         let (result, is_same) =
             (thread.join().unwrap_or(Err("the loader failed".into())), self.file.as_ref() == Some(&file));
         if is_same || result.is_ok() {

@@ -113,15 +113,14 @@ impl App<'_> {
         context.memory_mut(|memory| memory.stop_text_input());
         context.input(|input| {
             for event in &input.events {
-                match event {
-                    egui::Event::Key { key, pressed: true, repeat: false, .. } => match key {
+                if let egui::Event::Key { key, pressed: true, repeat: false, .. } = event {
+                    match key {
                         Key::M => self.visit.toggle_muffle(),
                         Key::Space => self.visit.fire(self.engine),
                         Key::R => self.visit.walker.go_back(),
                         Key::F5 => self.visit.watch.reload(),
                         _ => {}
-                    },
-                    _ => {}
+                    }
                 }
             }
             if let Some(file) = input.raw.dropped_files.last() {

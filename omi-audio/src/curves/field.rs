@@ -19,7 +19,7 @@ use fearless_simd::{Level, dispatch};
 ///
 /// let mut field = Field::default();
 /// field.add(&Synth::tone(1000.0).peak(1.0).clip(), 1.0, Positional::default(), [0.0; 3]);
-/// approx::assert_abs_diff_eq!(field.dbfs([[4.0, 0.0, 0.0]])[0], -18.06, epsilon = 0.01);
+/// approx::assert_abs_diff_eq!(field.dbfs(&[[4.0, 0.0, 0.0]])[0], -18.06, epsilon = 0.01);
 /// ```
 #[derive(Clone, Default)]
 pub struct Field {
@@ -39,11 +39,10 @@ impl Field {
     }
 
     /// The level at each place, in dBFS. Silence is minus infinity.
-    pub fn dbfs(&self, places: impl IntoIterator<Item = [f32; 3]>) -> Vec<f32> {
-        let (places, mut levels) = (places.into_iter(), Vec::new());
-        levels.reserve(places.size_hint().0);
+    pub fn dbfs(&self, places: &[[f32; 3]]) -> Vec<f32> {
+        let mut levels = Vec::with_capacity(places.len());
         dispatch!(Level::new(), simd => {
-            for place in places {
+            for &place in places {
                 let listener = Ears { position: place.into(), ..Ears::default() };
                 let mut powers = [0.0; LANES];
                 for batch in &self.batches {

@@ -138,6 +138,9 @@ impl fmt::Display for Heard {
             self.right_dbfs(),
             self.peak_dbfs()
         )?;
+        if self.peak_dbfs() > -0.01 {
+            writeln!(f, "which is full scale, so the limiter may be holding it down")?;
+        }
         write!(
             f,
             "at {:.2} s from {:.2?}, facing {:.2?}",

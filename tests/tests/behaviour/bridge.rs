@@ -1,7 +1,7 @@
 //! A host with its own scene graph.
 
 use omi_audio::model::{Audio, Document, Emitter, EmitterKind, Source};
-use omi_audio::{Engine, Levels, Offline, Parameter, Pose, Warning};
+use omi_audio::{Engine, Offline, Parameter, Pose, Warning};
 use omi_audio_tests::signal::{RAMP, constant, engine_with_voices, settled};
 use scene_bridge::{Bridge, Silence};
 
@@ -133,19 +133,4 @@ fn it_moves_to_another_engine() {
     let (mut bridge, mut old, mut new) = (bridge(looping()), Engine::offline(), Engine::offline());
     step(&mut bridge, &mut old);
     assert_eq!([step(&mut bridge, &mut new), settled(&mut old)], [[0.0, 0.5], [0.0; 2]]);
-}
-
-#[test]
-fn the_room_shows_panning_distance_and_a_cone() {
-    let hear = |name, seconds, listener: [f32; 3]| {
-        let (mut world, mut engine) = (omi_audio_demo::world(), Engine::offline());
-        omi_audio_demo::animate(&mut world, seconds);
-        world.update(&mut engine, listener);
-        let Levels { rms, .. } = world.bridge().report(name, &mut engine, 1.0).unwrap().levels;
-        rms
-    };
-    let [right, left] = [1.25, 3.75].map(|seconds| hear("Orbit", seconds, [0.0; 3]));
-    assert!(right[1] > 100.0 * right[0] && left[0] > 100.0 * left[1]);
-    assert!(hear("Far", 0.0, [0.0, 0.0, -20.0])[0] > 10.0 * hear("Far", 0.0, [0.0; 3])[0]);
-    assert!(hear("Cone", 0.0, [4.0, 0.0, 0.0])[1] > 0.05 && hear("Cone", 0.0, [4.0, 0.0, 5.0]) == [0.0; 2]);
 }

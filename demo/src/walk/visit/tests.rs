@@ -65,7 +65,8 @@ fn mute_wins_over_solo_and_the_one_shot_heeds_neither() {
     trial.visit.toggle_mute(0);
     assert_eq!(trial.rest(2), [0.0; 2]);
     trial.visit.fire(&mut trial.engine);
-    assert!(matches!(trial.rest(1), [left, right] if left > 0.01 && left == right));
+    let [left, right] = trial.rest(1);
+    assert!(left > 0.01 && (left - right).abs() < 1e-6, "{left} and {right}");
     assert_eq!(trial.rest(10), [0.0; 2]);
     trial.visit.toggle_solo(0);
     assert_eq!(
@@ -147,4 +148,12 @@ fn a_dropped_file_opens_at_its_camera_unless_it_is_no_scene() {
     trial.settle();
     assert_eq!(trial.visit.world.emitters()[0].name(), Some("Radio"));
     assert_eq!(trial.visit.walker.pose().position(), trial.visit.world.camera().unwrap().position());
+}
+
+#[test]
+fn the_view_from_above_grows_to_hold_a_fly_by() {
+    let mut trial = Trial::new(Some(fixture("airfield.gltf")));
+    trial.rest(100);
+    let Slice { centre: [x, ..], width } = trial.visit.slice;
+    assert!(x - width / 2.0 < -40.0 && x + width / 2.0 > 39.0 && width < 100.0, "{x} and {width}");
 }

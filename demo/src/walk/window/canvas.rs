@@ -1,7 +1,7 @@
 //! Drawing the world through a lens, which is the same for both views.
 
 use super::style;
-use crate::palette;
+use crate::palette::{self, Scale};
 use crate::walk::lens::Lens;
 use crate::walk::outline::outline;
 use eframe::egui::{Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
@@ -41,7 +41,14 @@ impl Canvas {
 
     /// The loudness at the height of `ears`, painted on the plane at `floor` with a sample every `coarseness`
     /// pixels. It fades out by `horizon` metres.
-    pub fn field(&self, field: &Field, ears: Vec3, floor: f32, horizon: f32, coarseness: f32) -> ColorImage {
+    pub fn field(
+        &self,
+        (field, scale): (&Field, Scale),
+        ears: Vec3,
+        floor: f32,
+        horizon: f32,
+        coarseness: f32,
+    ) -> ColorImage {
         let size = self.rect().size();
         let [columns, rows] = [size.x, size.y].map(|pixels| ((pixels / coarseness) as usize).max(1));
         let pixel = |cell: usize| {
@@ -54,10 +61,11 @@ impl Canvas {
         let places = Vec::from_iter(
             (0..columns * rows).map(|cell| Some(self.lens.ground(pixel(cell), floor)?.with_y(ears.y))),
         );
-        let mut levels = field.dbfs(places.iter().flatten().map(Vec3::to_array)).into_iter();
+        let mut levels = field.dbfs(&Vec::from_iter(places.iter().flatten().map(Vec3::to_array))).into_iter();
         let colour = |place: Option<Vec3>| {
-            let (haze, dbfs) = ((place?.distance(ears) / horizon).min(1.0), levels.next()?);
-            Some(style::loudness(dbfs).lerp_to_gamma(style::SKY, haze * haze))
+            let (haze, dbfs) =
+                ((place?.distance(ears) / horizon).min(1.0), levels.next().filter(|dbfs| dbfs.is_finite())?);
+            Some(style::loudness(scale.share(dbfs)).lerp_to_gamma(style::SKY, haze * haze))
         };
         ColorImage::new(
             [columns, rows],
@@ -86,27 +94,29 @@ impl Canvas {
         }
     }
 
-    /// Level lines are drawn `drop` metres down, on the floor; at the height of the eye they would be one stroke.
-    pub fn outline(&self, emitter: &PlacedEmitter, colour: Color32, drop: Option<f32>) {
+    /// With a `floor`, level lines are laid on it, since at the height of the eye they would be one stroke. The
+    /// others end there.
+    pub fn outline(&self, emitter: &PlacedEmitter, colour: Color32, floor: Option<f32>) {
+        let height = emitter.pose().position()[1];
         for line in outline(emitter) {
-            let (width, strength) = if line.is_inner { (1.6, 0.9) } else { (1.2, 0.6) };
-            let (shift, strength) = match drop {
-                Some(drop) if line.is_level => (Vec3::NEG_Y * drop, strength),
-                _ if line.is_level => (Vec3::ZERO, strength),
-                Some(_) => (Vec3::ZERO, 0.45 * strength),
-                None => (Vec3::ZERO, 0.2 * strength),
+            let (width, strength) = if line.is_inner { (1.6, 0.9) } else { (1.2, 0.7) };
+            let (drop, lowest, strength) = match floor {
+                Some(floor) if line.is_level => (height - floor, f32::MIN, strength),
+                None if line.is_level => (0.0, f32::MIN, strength),
+                Some(floor) => (0.0, floor.min(height), 0.4 * strength),
+                None => (0.0, f32::MIN, 0.15 * strength),
             };
-            for pair in line.points.windows(2) {
-                self.segment(
-                    pair[0] + shift,
-                    pair[1] + shift,
-                    Stroke::new(width, colour.gamma_multiply(strength)),
-                );
+            for &[from, to] in line.points.array_windows().filter(|[from, to]| from.y.max(to.y) > lowest) {
+                let cut = |end: Vec3, other: Vec3| {
+                    if end.y < lowest { end.lerp(other, (lowest - end.y) / (other.y - end.y)) } else { end }
+                };
+                let [from, to] = [cut(from, to), cut(to, from)].map(|end| end - drop * Vec3::Y);
+                self.segment(from, to, Stroke::new(width, colour.gamma_multiply(strength)));
             }
         }
     }
 
-    /// Solid while it plays. A label that would cover another is left out.
+    /// Solid while it plays. A label that would cover another moves up, or is left out.
     pub fn marker(
         &mut self,
         (index, emitter): (usize, &PlacedEmitter),
@@ -124,46 +134,52 @@ impl Canvas {
         let (foot, name) = (at - vec2(0.0, radius + 7.0), palette::label(index, emitter));
         let galley = self.painter.layout_no_wrap(name, FontId::proportional(14.0), colour);
         let place = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
-        if !self.labels.iter().any(|other| other.intersects(place)) {
+        let inside = self.rect().shrink(6.0);
+        let place = place.translate(vec2(
+            (inside.left() - place.left()).max(0.0) + (inside.right() - place.right()).min(0.0),
+            0.0,
+        ));
+        let places = [0.0, -19.0, -38.0].map(|up| place.translate(vec2(0.0, up)));
+        if let Some(place) =
+            places.into_iter().find(|&place| !self.labels.iter().any(|other| other.intersects(place)))
+        {
             self.painter.rect_filled(place.expand2(vec2(5.0, 1.0)), 4.0, style::SKY.gamma_multiply(0.75));
             self.painter.galley(place.min, galley, colour);
-            self.labels.push(place);
+            self.labels.push(place.expand2(vec2(8.0, 0.0)));
         }
     }
 
-    pub fn caption(&self, corner: Align2, text: &str) -> Rect {
+    pub fn caption(&self, corner: Align2, text: &str) {
         let galley = self.painter.layout_no_wrap(text.into(), FontId::proportional(14.0), style::TEXT);
         let place = corner.align_size_within_rect(galley.size(), self.rect().shrink(14.0));
         self.painter.rect_filled(place.expand2(vec2(6.0, 3.0)), 4.0, style::SKY.gamma_multiply(0.75));
         self.painter.galley(place.min, galley, style::TEXT);
-        place
     }
 
     /// The colours of the field, and their levels.
-    pub fn legend(&self) {
+    pub fn legend(&self, scale: Scale) {
         let (font, corner) = (FontId::proportional(13.0), self.rect().left_bottom() + vec2(8.0, -42.0));
         self.painter.rect_filled(
             Rect::from_min_size(corner, vec2(236.0, 34.0)),
             4.0,
             style::SKY.gamma_multiply(0.75),
         );
-        for step in 0..=palette::RANGE_DB as usize {
-            let (dbfs, x) =
-                (style::TOP_DBFS - palette::RANGE_DB + step as f32, corner.x + 14.0 + 3.0 * step as f32);
+        let x = |share: f32| corner.x + 14.0 + 180.0 * share;
+        for share in (0..60u8).map(|step| f32::from(step) / 60.0) {
             self.painter.rect_filled(
-                Rect::from_min_size(pos2(x, corner.y + 6.0), vec2(3.0, 8.0)),
+                Rect::from_min_size(pos2(x(share), corner.y + 6.0), vec2(3.0, 8.0)),
                 0.0,
-                style::loudness(dbfs),
+                style::loudness(share),
             );
-            if step % 20 == 0 {
-                self.painter.text(
-                    pos2(x, corner.y + 16.0),
-                    Align2::CENTER_TOP,
-                    dbfs,
-                    font.clone(),
-                    style::FAINT,
-                );
-            }
+        }
+        for dbfs in scale.ticks(10.0) {
+            self.painter.text(
+                pos2(x(scale.share(dbfs)), corner.y + 16.0),
+                Align2::CENTER_TOP,
+                dbfs,
+                font.clone(),
+                style::FAINT,
+            );
         }
         self.painter.text(corner + vec2(202.0, 3.0), Align2::LEFT_TOP, "dBFS", font, style::FAINT);
     }

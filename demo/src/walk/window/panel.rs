@@ -1,16 +1,17 @@
 //! The status line with its meters, and a row for each emitter.
 
 use super::style;
-use crate::palette::{self, RANGE_DB};
+use crate::palette;
 use crate::walk::visit::Visit;
 use eframe::egui::{Align, Button, Color32, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use omi_audio::model::EmitterKind;
 use omi_audio::{Engine, Output, decibels};
 
 const ROW_HEIGHT: f32 = 22.0;
-const NAME_WIDTH: f32 = 190.0;
+const NAME_WIDTH: f32 = 170.0;
 const SWITCHES_WIDTH: f32 = 150.0;
-const FACTORS: [&str; 7] = ["metres", "gain", "distance", "cone", "pan L", "pan R", "in all"];
+const FACTORS: [&str; 7] = ["metres", "gain", "distance", "cone", "pan L", "pan R", "total dB"];
+const RANGE_DB: f32 = 60.0;
 const FALL_DB_PER_SECOND: f32 = 30.0;
 const MOST_WARNINGS: usize = 20;
 
@@ -46,14 +47,17 @@ pub fn status(ui: &mut Ui, visit: &Visit, engine: &Engine, meters: &Meters) {
 
 fn facts(ui: &mut Ui, visit: &Visit, engine: &Engine) {
     ui.label(RichText::new(world_name(visit)).size(18.0));
-    let count = visit.world.warnings().len() + visit.notices.len();
+    let count = visit.world.warnings().len();
     if count > 0 {
         let text = RichText::new(format!("{count} warning{}", if count == 1 { "" } else { "s" }))
             .color(style::ALARM);
         ui.label(text).on_hover_ui(|ui| {
-            let all =
-                visit.notices.iter().cloned().chain(visit.world.warnings().iter().map(ToString::to_string));
-            all.take(MOST_WARNINGS).for_each(|warning| _ = ui.label(warning));
+            visit
+                .world
+                .warnings()
+                .iter()
+                .take(MOST_WARNINGS)
+                .for_each(|warning| _ = ui.label(warning.to_string()));
         });
     }
     let [x, y, z] = visit.walker.pose().position();
@@ -129,7 +133,7 @@ fn row(ui: &mut Ui, index: usize, visit: &mut Visit, engine: &Engine) {
     };
     let gains = [gain, factors.distance, factors.cone, factors.pan[0], factors.pan[1]]
         .map(|gain| format!("{gain:.3}"));
-    let in_all = format!("{:.1} dB", decibels(gain * factors.distance * factors.cone));
+    let in_all = format!("{:.1}", decibels(gain * factors.distance * factors.cone));
     for text in [metres].into_iter().chain(gains).chain([in_all]) {
         factor(
             ui,
@@ -143,7 +147,7 @@ fn row(ui: &mut Ui, index: usize, visit: &mut Visit, engine: &Engine) {
 }
 
 fn factor(ui: &mut Ui, text: RichText) {
-    cell(ui, 68.0, Align::Max, |ui| _ = ui.label(text));
+    cell(ui, 62.0, Align::Max, |ui| _ = ui.label(text));
 }
 
 fn cell(ui: &mut Ui, width: f32, side: Align, contents: impl FnOnce(&mut Ui)) {

@@ -11,9 +11,6 @@ pub const FAINT: Color32 = Color32::from_rgb(158, 161, 180);
 pub const ALARM: Color32 = Color32::from_rgb(255, 176, 96);
 pub const LISTENER: Color32 = Color32::WHITE;
 
-/// The level of the field's brightest colour.
-pub const TOP_DBFS: f32 = 0.0;
-
 /// Cool colours, which stand out from the field's warm ones.
 const EMITTERS: [[u8; 3]; 6] =
     [[94, 224, 255], [140, 240, 140], [255, 238, 120], [140, 175, 255], [240, 200, 255], [110, 255, 214]];
@@ -23,8 +20,9 @@ pub fn emitter(index: usize) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub fn loudness(dbfs: f32) -> Color32 {
-    let [red, green, blue] = palette::colour(dbfs, TOP_DBFS);
+/// Short of the brightest colours, so that lines and markers show on it.
+pub fn loudness(share: f32) -> Color32 {
+    let [red, green, blue] = palette::colour(0.8 * share * share.sqrt());
     SKY.lerp_to_gamma(Color32::from_rgb(red, green, blue), 0.8)
 }
 

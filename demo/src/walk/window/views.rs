@@ -2,13 +2,15 @@
 
 use super::canvas::Canvas;
 use super::style;
+use crate::palette::{self, Scale};
+use crate::picture::arrow;
 use crate::walk::lens::Lens;
 use crate::walk::visit::Visit;
 use eframe::egui::{
     Align2, Color32, CursorIcon, Pos2, Rect, Response, Sense, Shape, Stroke, TextureHandle, TextureOptions,
     Ui, pos2, vec2,
 };
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use omi_audio::Engine;
 use omi_audio::curves::Field;
 use omi_audio::model::EmitterKind;
@@ -20,6 +22,7 @@ const MOST_MARKERS: usize = 400;
 const MOST_OUTLINES: usize = 16;
 /// Samples of the field times emitters, for each view and frame.
 const FIELD_BUDGET: f32 = 1.5e6;
+const FIELD_RANGE_DB: f32 = 30.0;
 const SHOT_SECONDS: f64 = 0.5;
 
 #[derive(Default)]
@@ -28,6 +31,8 @@ pub struct Views {
     pub look: [f32; 2],
     /// Of the view from above, in octaves.
     zoom: f32,
+    /// The world's edition, and the most that has been heard of it at an emitter. The colours hold still under it.
+    loudest: Option<(usize, f32)>,
     textures: [Option<TextureHandle>; 2],
 }
 
@@ -36,6 +41,7 @@ struct Sight<'a> {
     visit: &'a Visit,
     engine: &'a Engine,
     field: Field,
+    scale: Scale,
     ears: Vec3,
     /// The emitters that are marked, the nearest first.
     nearest: Vec<(usize, f32)>,
@@ -46,7 +52,7 @@ impl Views {
         let whole = ui.available_rect_before_wrap();
         let (left, right) =
             whole.split_left_right_at_x(whole.right() - whole.height().min(0.45 * whole.width()));
-        let sight = Sight::new(visit, engine);
+        let sight = Sight::new(visit, engine, &mut self.loudest);
         let clicks = [self.first_person(ui, left, &sight), self.overhead(ui, right, &sight)];
         ui.painter().vline(right.left(), whole.y_range(), Stroke::new(2.0, style::RAISED));
         clicks.into_iter().flatten().for_each(|emitter| visit.world.start(emitter));
@@ -79,33 +85,26 @@ impl Views {
         let lens = Lens::Overhead { centre, pixels_per_metre: rect.size().min_elem() / width };
         let mut canvas = Canvas::new(ui.painter_at(rect), lens);
         self.paint_field(1, &canvas, sight, 0.0, f32::INFINITY);
-        let decade = 10f32.powf((width / 12.0).log10().floor());
-        let spacing = [1.0, 2.0, 5.0]
-            .map(|step| step * decade)
-            .into_iter()
-            .find(|&step| step >= width / 12.0)
-            .unwrap_or(10.0 * decade);
-        canvas.grid(centre, spacing, width, false);
+        let spacing = palette::round_step(f64::from(width) / 12.0);
+        canvas.grid(centre, spacing as f32, width, false);
         let clicked = sight.emitters(&mut canvas, &response, None);
         if let Some(at) = canvas.point(sight.ears) {
-            let ahead = Vec3::from(sight.visit.walker.pose().forward()).xz().normalize_or_zero();
-            let corners = [12.0 * ahead, 6.5 * (ahead.perp() - ahead), -6.5 * (ahead.perp() + ahead)];
-            let corners = corners.map(|corner| at + vec2(corner.x, corner.y)).into();
+            let corners = arrow(sight.visit.walker.pose()).map(|corner| at + vec2(corner.x, corner.y)).into();
             canvas.painter.add(Shape::convex_polygon(corners, style::LISTENER, Stroke::new(1.0, style::SKY)));
         }
         canvas.caption(Align2::LEFT_TOP, "From above");
         canvas.caption(
             Align2::RIGHT_BOTTOM,
-            &format!("grid {} m, scroll to zoom", (spacing * 1e3).round() / 1e3),
+            &format!("grid {} m, scroll to zoom", palette::on_step(spacing, spacing)),
         );
-        canvas.legend();
+        canvas.legend(sight.scale);
         clicked
     }
 
     fn paint_field(&mut self, view: usize, canvas: &Canvas, sight: &Sight<'_>, floor: f32, horizon: f32) {
         let coarseness =
             (canvas.rect().area() * sight.visit.world.emitters().len() as f32 / FIELD_BUDGET).sqrt().max(3.0);
-        let image = canvas.field(&sight.field, sight.ears, floor, horizon, coarseness);
+        let image = canvas.field((&sight.field, sight.scale), sight.ears, floor, horizon, coarseness);
         let texture = match &mut self.textures[view] {
             Some(texture) => {
                 texture.set(image, TextureOptions::LINEAR);
@@ -123,14 +122,14 @@ impl Views {
 }
 
 impl<'a> Sight<'a> {
-    fn new(visit: &'a Visit, engine: &'a Engine) -> Self {
+    fn new(visit: &'a Visit, engine: &'a Engine, loudest: &mut Option<(usize, f32)>) -> Self {
         let ears = Vec3::from(visit.walker.pose().position());
         let placed = visit
             .world
             .emitters()
             .iter()
             .enumerate()
-            .filter(|(_, emitter)| emitter.kind() != EmitterKind::Global);
+            .filter(|(_, emitter)| emitter.kind() != EmitterKind::Global && !emitter.is_hidden());
         let mut nearest = Vec::from_iter(
             placed.map(|(index, emitter)| (index, ears.distance(emitter.pose().position().into()))),
         );
@@ -139,7 +138,19 @@ impl<'a> Sight<'a> {
             nearest.truncate(MOST_MARKERS);
         }
         nearest.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Self { visit, engine, field: visit.world.bridge().field(engine), ears, nearest }
+        let field = visit.world.bridge().field(engine);
+        let places = nearest
+            .iter()
+            .take(MOST_OUTLINES)
+            .map(|&(index, _)| visit.world.emitters()[index].pose().position());
+        let before = loudest
+            .filter(|&(edition, _)| edition == visit.edition)
+            .map_or(f32::NEG_INFINITY, |(_, dbfs)| dbfs);
+        let &mut (_, dbfs) = loudest.insert((
+            visit.edition,
+            field.dbfs(&Vec::from_iter(places.chain([ears.into()]))).into_iter().fold(before, f32::max),
+        ));
+        Self { visit, engine, field, scale: Scale::holding(dbfs - FIELD_RANGE_DB, dbfs), ears, nearest }
     }
 
     /// `floor` is the height of the floor in a view that has one. Returns the emitter that was clicked.
@@ -148,7 +159,7 @@ impl<'a> Sight<'a> {
         for &(index, _) in self.nearest.iter().take(MOST_OUTLINES) {
             let colour =
                 style::emitter(index).gamma_multiply(if emitters[index].is_muted() { 0.3 } else { 1.0 });
-            canvas.outline(&emitters[index], colour, floor.map(|_| EAR_HEIGHT));
+            canvas.outline(&emitters[index], colour, floor);
         }
         let mut hovered = None;
         for &(index, metres) in &self.nearest {
@@ -162,12 +173,7 @@ impl<'a> Sight<'a> {
                 );
             }
             let radius = if floor.is_some() { (60.0 / metres).clamp(5.0, 26.0) } else { 5.0 };
-            canvas.marker(
-                (index, emitter),
-                at,
-                radius,
-                emitter.is_playing(self.engine) && !emitter.is_muted(),
-            );
+            canvas.marker((index, emitter), at, radius, palette::is_sounding(emitter, self.engine));
             if hovered.is_none()
                 && response.hover_pos().is_some_and(|pointer| pointer.distance(at) < radius + 8.0)
             {
