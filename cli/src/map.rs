@@ -26,7 +26,7 @@ pub fn run(arguments: &Map) -> Result<()> {
         .as_ref()
         .and_then(|file| file.file_name())
         .map_or("The room".into(), |name| plain(&name.to_string_lossy()));
-    let png = omi_audio_demo::picture(&map, (world, &engine), listener, &title)?;
+    let png = omi_audio_demo::picture(&map, world, &engine, listener, &title)?;
     write_whole(out, |file| Ok(file.write_all(&png)?))?;
 
     let waiting = world.emitters().iter().filter(|emitter| !emitter.is_playing(&engine)).count();

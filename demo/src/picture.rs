@@ -28,7 +28,8 @@ const MOST_LABELS: usize = 200;
 /// of `world`, hollow where they are not playing on `engine`.
 pub fn picture(
     map: &LoudnessMap,
-    (world, engine): (&World, &Engine),
+    world: &World,
+    engine: &Engine,
     listener: Option<Pose>,
     title: &str,
 ) -> io::Result<Vec<u8>> {

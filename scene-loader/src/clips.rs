@@ -5,4 +5,5 @@ mod recording;
 mod work;
 
 pub use arrivals::{Arrivals, Fallbacks};
+pub use recording::Means;
 pub use work::Work;

@@ -10,7 +10,7 @@ mod silences;
 mod views;
 
 use crate::buffer::Buffer;
-use crate::clips::{Fallbacks, Work};
+use crate::clips::{Fallbacks, Means, Work};
 use crate::error::Error;
 use crate::options::Options;
 use crate::resolver::{Resolver, Resource};
@@ -53,8 +53,13 @@ pub fn load<'a>(
     let accessors = Accessors::new(&root, &mut views, &*resolver, &options.limits);
     let animator = keyframes::animator(outlines, &scene, &bridge, accessors, &mut warnings);
     let find_view = |view| views.find(view).map(|(span, _)| span);
-    let (work, arrivals) =
-        Work::plan(&mut bridge, (resolver, options), (origins.audio, Fallbacks::AreAFault), find_view);
+    let (work, arrivals) = Work::plan(
+        &mut bridge,
+        Means::new(resolver, options),
+        origins.audio,
+        Fallbacks::AreAFault,
+        find_view,
+    );
     Ok((
         World { warnings, animator, scenes, scene: chosen, arrivals: Some(arrivals), ..World::from(bridge) },
         work,

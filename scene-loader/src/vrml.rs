@@ -1,6 +1,6 @@
 //! From a VRML97 file to a world.
 
-use crate::clips::{Fallbacks, Work};
+use crate::clips::{Fallbacks, Means, Work};
 use crate::driver::{self, Driver};
 use crate::error::Error;
 use crate::fetch;
@@ -56,7 +56,7 @@ pub fn load<'a>(
     }
     let no_views = |_| Err(ResolveError::NotFound);
     let (work, arrivals) =
-        Work::plan(&mut bridge, (resolver, options), (locations, Fallbacks::AreUsual), no_views);
+        Work::plan(&mut bridge, Means::new(resolver, options), locations, Fallbacks::AreUsual, no_views);
     let driver = Some(Driver::new(scene, options.epoch));
     Ok((World { warnings, driver, arrivals: Some(arrivals), ..World::from(bridge) }, work))
 }

@@ -13,7 +13,7 @@ use panel::{Meters, emitter_rows};
 use std::time::{Duration, Instant};
 use views::Views;
 
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("WASD", "walk"),
     ("arrows", "walk, turn"),
     ("drag", "look"),
@@ -23,6 +23,7 @@ const KEYS: [(&str, &str); 10] = [
     ("M", "muffle"),
     ("Space", "one-shot"),
     ("click", "trigger"),
+    ("F5", "reload"),
     ("drop a file", "open"),
 ];
 
@@ -50,6 +51,7 @@ pub fn run(visit: &mut Visit, engine: &mut Engine, seconds: Option<f64>) -> Resu
         seconds,
         views: Views::default(),
         meters: Meters::default(),
+        intent: Intent::default(),
         last_step: None,
         title: String::new(),
     };
@@ -73,16 +75,16 @@ struct App<'a> {
     seconds: Option<f64>,
     views: Views,
     meters: Meters,
+    intent: Intent,
     last_step: Option<Instant>,
     title: String,
 }
 
 impl eframe::App for App<'_> {
-    /// This goes on while the window is hidden.
+    /// This goes on while the window is hidden. The input is then stale, so only `ui` reads it.
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
         let elapsed = self.last_step.replace(Instant::now()).map_or(0.0, |last| last.elapsed().as_secs_f32());
-        let intent = self.obey_keys(context);
-        self.visit.step(self.engine, intent, elapsed);
+        self.visit.step(self.engine, std::mem::take(&mut self.intent), elapsed);
         self.meters.take(self.engine.take_peaks(), elapsed);
         let title = format!("{} - omi-audio", panel::world_name(self.visit));
         if title != self.title {
@@ -104,6 +106,7 @@ impl eframe::App for App<'_> {
         let rows = Panel::bottom("emitters").frame(bar).resizable(true).default_size(190.0).min_size(90.0);
         rows.show(ui, |ui| emitter_rows(ui, self.visit, self.engine));
         CentralPanel::no_frame().show(ui, |ui| self.views.show(ui, self.visit, self.engine));
+        self.intent = self.obey_keys(ui.ctx());
     }
 }
 

@@ -3,10 +3,10 @@
 use super::arrivals::{Arrival, Arrivals, Fallbacks};
 use super::recording::{Means, Outcome, Recording, Whereabouts};
 use crate::buffer::Span;
-use crate::options::Options;
-use crate::resolver::{ResolveError, Resolver};
+
+use crate::resolver::ResolveError;
 use crate::warning::Cause;
-use omi_audio::model::{Audio, AudioData};
+use omi_audio::model::{Audio, AudioData, EmitterKind};
 use scene_bridge::Bridge;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -32,8 +32,9 @@ impl<'a> Work<'a> {
     /// in the file of each of the document's audio.
     pub fn plan(
         bridge: &mut Bridge,
-        (resolver, options): (Arc<dyn Resolver>, &Options),
-        (locations, fallbacks): (Vec<String>, Fallbacks),
+        means: Means,
+        locations: Vec<String>,
+        fallbacks: Fallbacks,
         mut find_view: impl FnMut(usize) -> Result<Span<'a>, ResolveError>,
     ) -> (Self, Arrivals) {
         let document = bridge.document();
@@ -41,7 +42,7 @@ impl<'a> Work<'a> {
         let (mut recording_of, mut jobs) = (vec![None; document.audio.len()], BTreeSet::new());
         let (mut is_planned, mut planned_uses) = (vec![false; document.sources.len()], BTreeSet::new());
         for placed in bridge.emitters() {
-            let is_global = placed.kind() == omi_audio::model::EmitterKind::Global;
+            let is_global = placed.kind() == EmitterKind::Global;
             for &index in &document.emitters[placed.model_index()].sources {
                 let source = &document.sources[index];
                 if !std::mem::replace(&mut is_planned[index], true) {
@@ -70,7 +71,7 @@ impl<'a> Work<'a> {
         jobs.iter().flatten().for_each(|&audio| bridge.expect_clip(audio));
         let (sender, receiver) = mpsc::channel();
         let arrivals = Arrivals::new(receiver, jobs.len(), locations, fallbacks);
-        let means = Means::new(resolver, options);
+
         (Self { means, recordings, recording_of, jobs, next_job: AtomicUsize::new(0), sender }, arrivals)
     }
 

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use omi_audio::model::{Cone, Ellipsoids, Positional};
 use omi_audio::{Clip, Engine, Mixer, Output, Owner, Play, SampleRate, Settings, Sound};
+use omi_audio_tests::files::fixture;
 use omi_audio_tests::signal::{HZ, constant, engine_with_voices, largest_difference, noise};
+use scene_loader::Loader;
 use std::time::Duration;
 
 /// Seeded, random use of every feature.
@@ -86,6 +88,27 @@ fn mixing_a_full_churning_pool_neither_allocates_nor_frees() {
         loudest = loudest.max(engine.take_peaks()[0]);
     }
     assert_eq!(loudest, 1.0, "the limiter should have had work to do");
+}
+
+#[test]
+fn mixing_an_animated_world_that_loads_and_is_dropped_neither_allocates_nor_frees() {
+    let (mut engine, mut mixer) = halves(256);
+    let mut world = Loader::new().in_background(SampleRate::default()).open(fixture("airfield.gltf")).ok();
+    let (mut out, mut peak) = ([[0.0; 2]; 480], 0f32);
+    for frame in 0..200 {
+        world.take_if(|_| frame == 190);
+        if let Some(world) = &mut world {
+            if frame == 5 {
+                world.wait_for_clips();
+            }
+            world.emitter_mut("Siren").unwrap().set_muted(frame % 20 < 5);
+            world.update(&mut engine, [0.0; 3]);
+        }
+        let counts = allocation_counter::measure(|| mixer.render(&mut out));
+        assert_eq!((counts.count_total, counts.count_current), (0, 0));
+        peak = peak.max(out[0][0].abs());
+    }
+    assert!(peak > 0.01 && out == [[0.0; 2]; 480]);
 }
 
 #[test]
