@@ -120,7 +120,7 @@ pub fn warn(warning: &impl ToString) {
     eprintln!("warning: {}", plain(&warning.to_string()));
 }
 
-/// From now on Ctrl-C does not end the process, but makes the returned function true.
+/// From now on Ctrl-C and SIGTERM do not end the process, but make the returned function true.
 pub fn catch_interrupt() -> Result<fn() -> bool> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;

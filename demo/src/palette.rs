@@ -1,9 +1,10 @@
 //! Colours, grid steps and names, as both the picture and the window show them.
 
-use omi_audio::Engine;
 use scene_bridge::PlacedEmitter;
 
 const LONGEST_LABEL: usize = 24;
+/// Latin, Greek and Cyrillic.
+const LAST_IN_FONT: char = '\u{4ff}';
 
 /// The levels of the darkest and the brightest colour, in dBFS.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,17 +51,19 @@ pub fn on_step(value: f64, step: f64) -> String {
     format!("{value:.*}", (-step.log10() - 1e-9).ceil().max(0.0) as usize)
 }
 
-/// Whether its marker is solid.
-pub fn is_sounding(emitter: &PlacedEmitter, engine: &Engine) -> bool {
-    emitter.is_playing(engine) && !emitter.is_muted() && !emitter.is_hidden()
-}
-
 /// One short line, whatever the file calls it.
 pub fn label(index: usize, emitter: &PlacedEmitter) -> String {
-    let Some(name) = emitter.name().or(emitter.node_name()).filter(|name| !name.trim().is_empty()) else {
-        return format!("[{index}]");
-    };
-    let mut letters = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-    let start: String = letters.by_ref().take(LONGEST_LABEL).collect();
-    if letters.next().is_some() { start + "…" } else { start }
+    shortened(index, emitter.name().or(emitter.node_name()).unwrap_or_default())
+}
+
+/// Long names tend to differ at their ends. One that the font may lack is told apart by its index.
+pub fn shortened(index: usize, name: &str) -> String {
+    let mut letters =
+        Vec::from_iter(name.trim().chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+    let is_legible = !letters.is_empty() && letters.iter().all(|&letter| letter <= LAST_IN_FONT);
+    if letters.len() > LONGEST_LABEL {
+        letters.splice(LONGEST_LABEL / 2..=letters.len() - LONGEST_LABEL / 2, ['…']);
+    }
+    let name = String::from_iter(letters);
+    if is_legible { name } else { format!("[{index}] {name}").trim_end().into() }
 }

@@ -60,7 +60,7 @@ struct Picture<'a> {
 impl Picture<'_> {
     fn heading(&mut self, title: &str) {
         let emitters = self.world.emitters();
-        let playing = || emitters.iter().filter(|emitter| palette::is_sounding(emitter, self.engine));
+        let playing = || emitters.iter().filter(|emitter| emitter.is_sounding(self.engine));
         let mut facts = format!(
             "At y = {:.2} m. Playing: {} of {}",
             self.map.slice.centre[1] + 0.0,
@@ -87,7 +87,8 @@ impl Picture<'_> {
 
     fn axes(&mut self) {
         let ([x, _, z], width) = (self.map.slice.centre.map(f64::from), f64::from(self.map.slice.width));
-        let step = palette::round_step(width * 50.0 / f64::from(self.side));
+        let digits = (x.abs() + width).log10().max(-width.log10() + 3.0);
+        let step = palette::round_step(width * (9.0 * digits + 30.0).max(50.0) / f64::from(self.side));
         let ticks = |middle: f64| {
             let (start, side) = (middle - width / 2.0, f64::from(self.side));
             let tick = move |metres: f64| {
@@ -147,8 +148,7 @@ impl Picture<'_> {
             else {
                 continue;
             };
-            let [rim, middle] =
-                if palette::is_sounding(emitter, self.engine) { [DARK, WHITE] } else { [WHITE, DARK] };
+            let [rim, middle] = if emitter.is_sounding(self.engine) { [DARK, WHITE] } else { [WHITE, DARK] };
             self.page.disc(at, 5.0, rim);
             self.page.disc(at, 3.5, middle);
             named.extend((named.len() < MOST_LABELS).then(|| (at, palette::label(index, emitter))));
@@ -159,11 +159,21 @@ impl Picture<'_> {
     /// Each takes the first place beside its marker that is free, or is left out.
     fn labels(&mut self, named: Vec<(Vec2, String)>) {
         let mut taken = Vec::from_iter(named.iter().map(|(at, _)| [at - 4.0, at + 4.0]));
+        let places = Vec::from_iter(named.iter().map(|&(at, _)| at));
         for (at, name) in named {
             let size = vec2(self.page.width_of(&name, TEXT).ceil() + 10.0, 19.0);
             let rows = [-28.0, 9.0, -50.0, 31.0].into_iter();
-            let corners =
-                rows.flat_map(|down| [8.0, -8.0 - size.x].map(|across| (at + vec2(across, down)).round()));
+            // It leans away from its nearest neighbour, whose label it could be taken for.
+            let nearest = places
+                .iter()
+                .filter(|&&other| other != at)
+                .min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+            let sides = if nearest.is_some_and(|other| other.x > at.x && other.distance(at) < 60.0) {
+                [-8.0 - size.x, 8.0]
+            } else {
+                [8.0, -8.0 - size.x]
+            };
+            let corners = rows.flat_map(|down| sides.map(|across| (at + vec2(across, down)).round()));
             let is_free = |corner: &Vec2| {
                 corner.cmpge(CORNER).all()
                     && (corner + size).cmple(CORNER + self.side).all()
@@ -172,8 +182,8 @@ impl Picture<'_> {
                         .all(|&[from, to]| (corner + size).cmplt(from).any() || to.cmplt(*corner).any())
             };
             let Some(corner) = corners.into_iter().find(is_free) else { continue };
-            let nearest = at.clamp(corner, corner + size);
-            self.page.line(at.move_towards(nearest, 5.0), nearest, WHITE);
+            let edge = at.clamp(corner, corner + size);
+            self.page.line(at.move_towards(edge, 5.0), edge, WHITE);
             self.page.rectangle(corner, size, SHADE);
             self.page.text(&name, TEXT, corner + size / 2.0, 0.5, WHITE);
             taken.push([corner, corner + size]);

@@ -45,9 +45,9 @@ impl Walk {
     /// Opens the window, and returns where the listener was when it closed. Call it on the main thread.
     pub fn run(self) -> Result<Pose, WindowError> {
         let Self { world, file, opener, at, forward, muffle, settings, triggers, warn, seconds } = self;
-        let mut visit = Visit::new(world, Watch::new(file, opener), Walker::new(at, forward));
-        (visit.muffle, visit.triggers, visit.warn) = (muffle, triggers, warn);
         let mut engine = Engine::open_with(settings, SampleRate::default());
+        let mut visit = Visit::new(world, &engine, Watch::new(file, opener), Walker::new(at, forward));
+        (visit.muffle, visit.triggers, visit.warn) = (muffle, triggers, warn);
         engine.set_muffle(muffle);
         window::run(&mut visit, &mut engine, seconds)?;
         Ok(visit.walker.pose())

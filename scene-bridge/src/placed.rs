@@ -114,6 +114,11 @@ impl PlacedEmitter {
         !self.is_paused && self.tracks.iter().any(|track| track.is_on(engine))
     }
 
+    /// Whether it is playing, and is not hidden, muted or at zero gain. The listener plays no part.
+    pub fn is_sounding(&self, engine: &Engine) -> bool {
+        self.shown_gain() > 0.0 && self.is_playing(engine)
+    }
+
     /// Starts its sources from their beginnings, whether or not they are playing: all, or the one that it
     /// [picks](Selection).
     pub fn play(&mut self) {

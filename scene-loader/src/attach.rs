@@ -43,13 +43,13 @@ impl Attachment {
             Some(extension) if extension == "gltf" => false,
             _ => return Err(AttachError::Container),
         };
-        let (mut json, chunk) = read_scene(scene).map_err(AttachError::Scene)?;
+        let Input { mut json, mut chunk, other_chunks } = read_scene(scene).map_err(AttachError::Scene)?;
         let (clip, format, mut notes) = read_clip(&self.clip).map_err(AttachError::Clip)?;
         let owner = emitter::owner(&mut json, self.node.as_ref(), &self.emitter, &mut notes)?;
 
         let mut files = Files::new(scene, out)?;
         let mut binary =
-            if is_glb { Some(binary::Chunk::new(&mut json, chunk.clone(), &files)?) } else { None };
+            if is_glb { Some(binary::Chunk::new(&mut json, chunk.take(), &files)?) } else { None };
         files.carry_references(&mut json, &mut notes);
         let data = match &mut binary {
             Some(binary) => {
@@ -57,6 +57,7 @@ impl Attachment {
                 AudioData::BufferView(binary.append(&mut json, &clip)?)
             }
             None => {
+                notes.extend((!other_chunks.is_empty()).then_some(AttachNote::ChunksDropped));
                 binary::move_out(&mut json, chunk, &mut files);
                 AudioData::Uri(files.carry(&self.clip, clip))
             }
@@ -65,20 +66,27 @@ impl Attachment {
             Audio { data: Some(data), mime_type: Some(format.media_type().into()), ..Audio::default() };
         emitter::add(&mut json, &owner, (audio, format), &self.source, &self.emitter)?;
         let bytes = match binary {
-            Some(binary) => binary.into_glb(&json)?,
+            Some(binary) => binary.into_glb(&json, &other_chunks)?,
             None => format!("{json:#}\n").into_bytes(),
         };
         Ok(Attached { scene: bytes, companions: files.into_copies(), notes })
     }
 }
 
-/// Also returns a GLB's binary chunk.
-fn read_scene(path: &Path) -> Result<(Value, Option<Vec<u8>>), crate::error::Error> {
+struct Input {
+    json: Value,
+    /// A GLB's binary chunk.
+    chunk: Option<Vec<u8>>,
+    other_chunks: Vec<u8>,
+}
+
+fn read_scene(path: &Path) -> Result<Input, crate::error::Error> {
     let mut file = fs::File::open(path)?;
     let container = Container::read(&mut file, Limits::default().scene_bytes)?;
     let json = gltf::whole_json(&container)?;
+    let other_chunks = container.other_chunks(&mut file)?;
     let chunk = container.binary.map(|range| crate::fetch::read_range(&mut file, range)).transpose()?;
-    Ok((json, chunk))
+    Ok(Input { json, chunk, other_chunks })
 }
 
 /// Decoding it is what shows that it is sound.

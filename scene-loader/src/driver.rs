@@ -123,11 +123,7 @@ impl Driver {
     /// Fires the first enabled sensor that starts the emitter, or else starts its clip. Returns whether it has one.
     pub fn start(&mut self, emitter: usize) -> bool {
         let Some(clip) = self.wires.get(emitter).and_then(|wire| wire.clip) else { return false };
-        let starters = self.starters(emitter).unwrap_or_default();
-        let fires = |starter: &Starter| matches!(starter, Starter::Sensor { name, is_enabled: true, .. } if self.scene.trigger(name).is_ok());
-        if !starters.iter().any(fires) {
-            self.scene.start(clip);
-        }
+        self.scene.trigger_node(self.scene.sensor_of(clip).unwrap_or(clip));
         true
     }
 }

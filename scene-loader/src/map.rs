@@ -17,13 +17,13 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// At the middle height of the emitters that have a place, and wide enough for them and for the distance over
-    /// which each fades.
-    pub fn around(emitters: &[PlacedEmitter]) -> Self {
-        let placed = || emitters.iter().filter(|emitter| emitter.kind() != EmitterKind::Global);
-        let mut heights = Vec::from_iter(placed().map(|emitter| emitter.pose().position()[1]));
-        heights.sort_by(f32::total_cmp);
-        let Some(&height) = heights.get(heights.len() / 2) else {
+    /// Wide enough for a world's emitters and for the distance over which each fades. It is at the middle height
+    /// of those that sound on `engine`, or else of all.
+    pub fn around(world: &World, engine: &Engine) -> Self {
+        let placed = || world.emitters().iter().filter(|emitter| emitter.kind() != EmitterKind::Global);
+        let height = |emitter: &PlacedEmitter| emitter.pose().position()[1];
+        let sounding = placed().filter(|emitter| emitter.is_sounding(engine));
+        let Some(height) = median(sounding.map(height)).or_else(|| median(placed().map(height))) else {
             return Self { centre: [0.0; 3], width: 20.0 };
         };
         let bounds = |most: f32| {
@@ -34,12 +34,12 @@ impl Slice {
         };
         // One that is heard for miles must not shrink the others to a dot.
         let (low, high) = bounds(0.0);
-        let spread = (high - low).max_element();
-        let (low, high) = bounds(if spread > 0.0 { spread.max(15.0) } else { 1e6 });
+        let usual_reach = median(placed().map(reach)).unwrap_or(0.0);
+        let (low, high) = bounds((high - low).max_element().max(2.0 * usual_reach).min(1e6));
         let centre = low.midpoint(high);
         // Far from the origin, a narrow slice would be below the precision of its coordinates.
-        let width =
-            (1.05 * (high - low).max_element()).clamp(1e-3 * centre.abs().max_element().max(1.0), f32::MAX);
+        let width = (1.05 * (high - low).max_element())
+            .clamp((1e-5 * centre.abs().max_element()).max(1e-3), f32::MAX);
         Self { centre: [centre.x, height, centre.y], width }
     }
 
@@ -49,6 +49,12 @@ impl Slice {
         let offset = |index: usize| self.width * ((index as f32 + 0.5) / cells as f32 - 0.5);
         [x + offset(column), y, z + offset(row)]
     }
+}
+
+fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let mut values = Vec::from_iter(values);
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
 
 /// The metres at which an emitter is gone, or has fallen by about 15 dB.

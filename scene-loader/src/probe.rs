@@ -98,13 +98,21 @@ impl Probe {
         Heard::new(self.0, seconds)
     }
 
-    /// The loudness of what is playing when listening would begin, over a [`Slice`] that frames the emitters and
-    /// has `cells` along each side.
+    /// The loudness of what is playing when listening would begin, with `cells` along each side. The slice is
+    /// [around](Slice::around) the emitters, and at the listener's height if it was given a place.
     pub fn map(self, cells: usize) -> LoudnessMap {
-        let mut take = self.0.take(1.0);
-        take.wait();
-        take.update();
-        LoudnessMap::new(&take.world, &take.engine, Slice::around(take.world.emitters()), cells)
+        let take = self.0.at_start(1.0);
+        let mut slice = Slice::around(&take.world, &take.engine);
+        if self.0.path.is_some() {
+            slice.centre[1] = take.engine.listener().position()[1];
+        }
+        LoudnessMap::new(&take.world, &take.engine, slice, cells)
+    }
+
+    /// As [`map`](Self::map), over a slice of your own.
+    pub fn map_over(self, slice: Slice, cells: usize) -> LoudnessMap {
+        let take = self.0.at_start(1.0);
+        LoudnessMap::new(&take.world, &take.engine, slice, cells)
     }
 }
 

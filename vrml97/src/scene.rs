@@ -178,6 +178,21 @@ impl Scene {
 
     /// The ways in which a clip can start, from its fields as they now are, at the time `now`.
     pub fn starters(&self, clip: NodeId, now: f64) -> Vec<Starter> {
+        let mut starters =
+            Vec::from_iter(self.starting_nodes(clip, now).into_iter().map(|(starter, _)| starter));
+        starters.dedup();
+        starters
+    }
+
+    /// An enabled sensor that starts a clip, if there is one.
+    pub fn sensor_of(&self, clip: NodeId) -> Option<NodeId> {
+        let mut starters = self.starting_nodes(clip, self.span().now).into_iter();
+        starters
+            .find(|(starter, _)| matches!(starter, Starter::Sensor { is_enabled: true, .. }))
+            .map(|(_, node)| node)
+    }
+
+    fn starting_nodes(&self, clip: NodeId, now: f64) -> Vec<(Starter, NodeId)> {
         let is_self_starting =
             |id: NodeId| self.timers.get(&id).is_some_and(|timer| timer.is_due(&self.graph[id], now));
         self.causes.get_or_init(|| Causes::new(&self.graph)).starters(&self.graph, clip, is_self_starting)

@@ -65,15 +65,16 @@ impl Causes {
         causes
     }
 
-    /// `is_self_starting` tells whether a time-dependent node needs no event.
+    /// Each starter with its node, in order. `is_self_starting` tells whether a time-dependent node needs no event.
     pub fn starters(
         &self,
         graph: &Graph,
         clip: NodeId,
         is_self_starting: impl Fn(NodeId) -> bool,
-    ) -> Vec<Starter> {
+    ) -> Vec<(Starter, NodeId)> {
         let name = |node: NodeId| graph.label(node).cloned().unwrap_or_default();
-        let mut starters: Vec<_> = is_self_starting(clip).then_some(Starter::Itself).into_iter().collect();
+        let mut starters: Vec<_> =
+            is_self_starting(clip).then_some((Starter::Itself, clip)).into_iter().collect();
         let (mut seen_ports, mut seen_timers) = (HashSet::new(), HashSet::from([clip]));
         let (mut ports, mut timers) = (Vec::new(), vec![clip]);
         loop {
@@ -83,7 +84,7 @@ impl Causes {
                         .get(&timer)
                         .into_iter()
                         .flatten()
-                        .map(|&script| Starter::Script(name(script))),
+                        .map(|&script| (Starter::Script(name(script)), script)),
                 );
                 ports.extend(
                     ["startTime", "loop", "enabled"].into_iter().filter_map(|field| graph.port(timer, field)),
@@ -93,27 +94,32 @@ impl Causes {
             for &from in self.senders.get(&port).filter(|_| seen_ports.insert(port)).into_iter().flatten() {
                 let node = &graph[from.node];
                 match node.kind {
-                    Kind::Script => starters.push(Starter::Script(name(from.node))),
+                    Kind::Script => starters.push((Starter::Script(name(from.node)), from.node)),
                     // It only passes on what it is sent.
                     Kind::Instance => ports.push(from),
                     _ if node.interface.fields[from.field as usize].access.receives() => ports.push(from),
                     Kind::TimeSensor | Kind::AudioClip | Kind::MovieTexture
                         if seen_timers.insert(from.node) =>
                     {
-                        starters.extend(is_self_starting(from.node).then(|| Starter::Timer(name(from.node))));
+                        starters.extend(
+                            is_self_starting(from.node).then(|| (Starter::Timer(name(from.node)), from.node)),
+                        );
                         timers.push(from.node);
                     }
                     Kind::TimeSensor | Kind::AudioClip | Kind::MovieTexture | Kind::Unknown => {}
-                    _ => starters.push(Starter::Sensor {
-                        type_name: Arc::clone(&node.interface.name),
-                        name: name(from.node),
-                        is_enabled: node.value("enabled").is_none() || node.is("enabled"),
-                    }),
+                    _ => starters.push((
+                        Starter::Sensor {
+                            type_name: Arc::clone(&node.interface.name),
+                            name: name(from.node),
+                            is_enabled: node.value("enabled").is_none() || node.is("enabled"),
+                        },
+                        from.node,
+                    )),
                 }
             }
         }
         starters.sort();
-        starters.dedup();
+
         starters
     }
 }

@@ -53,11 +53,11 @@ pub fn playback_rate(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn positive(text: &str) -> Result<f32, &'static str> {
-    within(text, 1e-6..=1e12).ok_or("expected a number above 0")
+    within(text, 1e-6..=1e12).ok_or("expected a number from 0.000001 to 1e12")
 }
 
 pub fn not_negative(text: &str) -> Result<f32, &'static str> {
-    within(text, 0.0..=1e12).ok_or("expected a number, 0 or more")
+    within(text, 0.0..=1e12).ok_or("expected a number from 0 to 1e12")
 }
 
 pub fn degrees(text: &str) -> Result<f32, &'static str> {

@@ -1,7 +1,7 @@
 //! `attach`.
 
 use crate::run::{render, run, text};
-use omi_audio_tests::files::{corpus, fixture, half_wav};
+use omi_audio_tests::files::{corpus, fixture, glb, half_wav};
 use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
@@ -169,6 +169,34 @@ fn no_other_file_is_replaced_and_none_from_outside_is_copied() {
     assert_eq!(uris, ["../in/../clips/tone.ogg", "../in/gone.bin", "keys-2.bin"]);
     assert_eq!(fs::read(site.path().join("out/keys.bin")).unwrap(), b"mine");
     assert_eq!(last_frame(&site, "out/a.glb"), [0.0, 0.25]);
+}
+
+#[test]
+fn a_glbs_other_chunks_and_an_extensions_own_references_are_kept() {
+    let site = site();
+    let (mut scene, chunk) = (model(), b"\x04\0\0\0XTRAkept");
+    scene["extensions"]["VENDOR_x"]["schemaUri"] = "wood%20art/../mesh.bin?v=1".into();
+    fs::write(site.path().join("in/a.glb"), [&glb(&scene, &[]), &chunk[..]].concat()).unwrap();
+    attach(&site, "in/a.glb clips/tone.mp3 --node Radio -o out/a.glb");
+    assert!(fs::read(site.path().join("out/a.glb")).unwrap().ends_with(chunk));
+    assert_eq!(json_of(&site.path().join("out/a.glb"))["extensions"]["VENDOR_x"]["schemaUri"], "mesh.bin");
+    assert!(site.path().join("out/mesh.bin").is_file());
+    assert!(
+        text(&attach(&site, "in/a.glb clips/tone.mp3 --node Radio -o out/a.gltf").stderr)
+            .contains("chunks of its own")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_links_into_another_folder_is_refused() {
+    let site = site();
+    std::os::unix::fs::symlink("../in/scene.gltf", site.path().join("out/link.gltf")).unwrap();
+    assert!(
+        text(&attach(&site, "in/scene.gltf clips/tone.mp3 --node Radio -o out/link.gltf").stderr)
+            .contains("is a link")
+    );
+    assert_eq!(json_of(&site.path().join("in/scene.gltf")), model());
 }
 
 #[test]

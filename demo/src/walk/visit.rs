@@ -6,12 +6,16 @@ use crate::room;
 use glam::Vec3;
 use omi_audio::model::EmitterKind;
 use omi_audio::{Clip, Engine, Play, Synth};
+use scene_loader::vrml97::{NodeId, Scene};
 use scene_loader::{Slice, World};
 use std::collections::HashSet;
+use std::sync::Arc;
 
 const MUFFLE_SECONDS: f32 = 0.6;
 /// A longer frame, as after a stall, must not throw the walker across the room.
 const LONGEST_STEP: f32 = 0.25;
+/// In metres a second.
+const STROLL: f32 = 3.0;
 const SHOT_METRES: f32 = 3.0;
 
 pub struct Visit {
@@ -20,6 +24,8 @@ pub struct Visit {
     pub walker: Walker,
     /// What the view from above shows.
     pub slice: Slice,
+    /// Of a VRML97 world, with their names.
+    pub sensors: Vec<(NodeId, Arc<str>)>,
     /// What the muffle is fading to.
     pub muffle: f32,
     /// Those still to come.
@@ -40,9 +46,10 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn new(world: World, watch: Watch, walker: Walker) -> Self {
+    pub fn new(world: World, engine: &Engine, watch: Watch, walker: Walker) -> Self {
         Self {
-            slice: Slice::around(world.emitters()),
+            slice: Slice::around(&world, engine),
+            sensors: sensors(&world),
             world,
             watch,
             walker,
@@ -69,7 +76,7 @@ impl Visit {
     pub fn step(&mut self, engine: &mut Engine, intent: Intent, seconds: f32) {
         self.zero.get_or_insert(engine.seconds());
         let (now, step) = (self.seconds(engine), seconds.min(LONGEST_STEP));
-        self.watch.poll(seconds).into_iter().for_each(|news| self.take(news));
+        self.watch.poll(seconds).into_iter().for_each(|news| self.take(news, engine));
         if self.watch.file.is_none() {
             room::animate(&mut self.world, now);
         }
@@ -80,8 +87,7 @@ impl Visit {
         if change != 0.0 {
             engine.set_muffle(engine.muffle() + change);
         }
-        // A large world takes about as long to cross as a small one.
-        let pace = (self.slice.width / 15.0).clamp(1.0, 1000.0);
+        let pace = self.pace();
         self.world.update_from_camera(engine, |camera| {
             self.walker.step(camera, intent, pace, step);
             self.walker.pose()
@@ -116,6 +122,20 @@ impl Visit {
         self.apply_switches();
     }
 
+    /// In metres a second: a stroll among the emitters, and quicker across the emptiness between them.
+    fn pace(&self) -> f32 {
+        let here = Vec3::from(self.walker.pose().position());
+        let placed = self.world.emitters().iter().filter(|emitter| emitter.kind() != EmitterKind::Global);
+        let nearest = placed
+            .map(|emitter| here.distance(emitter.pose().position().into()))
+            .fold(self.slice.width, f32::min);
+        (0.25 * nearest).max(STROLL.min(self.slice.width / 6.0))
+    }
+
+    pub fn fire_sensor(&mut self, sensor: NodeId) {
+        self.world.vrml_mut().into_iter().for_each(|scene| scene.trigger_node(sensor));
+    }
+
     /// An animation may carry an emitter out of the view from above.
     fn widen_slice(&mut self) {
         let Slice { centre, width } = self.slice;
@@ -143,7 +163,7 @@ impl Visit {
     }
 
     /// A reload keeps the walker's place, and the switches if they still mean the same emitters.
-    fn take(&mut self, news: News) {
+    fn take(&mut self, news: News, engine: &Engine) {
         let names = |world: &World| {
             Vec::from_iter(world.emitters().iter().map(|emitter| emitter.name().map(str::to_owned)))
         };
@@ -161,10 +181,15 @@ impl Visit {
         if !keeps_switches {
             (self.muted, self.soloed) = Default::default();
         }
-        (self.slice, self.world, self.failure) = (Slice::around(world.emitters()), world, None);
+        (self.slice, self.sensors) = (Slice::around(&world, engine), sensors(&world));
+        (self.world, self.failure) = (world, None);
         self.edition += 1;
         self.apply_switches();
     }
+}
+
+fn sensors(world: &World) -> Vec<(NodeId, Arc<str>)> {
+    world.vrml().map(Scene::sensors).unwrap_or_default()
 }
 
 fn toggle(set: &mut HashSet<usize>, item: usize) {

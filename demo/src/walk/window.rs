@@ -43,8 +43,9 @@ impl std::fmt::Display for WindowError {
 impl std::error::Error for WindowError {}
 
 pub fn run(visit: &mut Visit, engine: &mut Engine, seconds: Option<f64>) -> Result<(), WindowError> {
-    let viewport =
-        egui::ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([900.0, 560.0]);
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size([1280.0, 800.0])
+        .with_min_inner_size([1000.0, 600.0]);
     let app = App {
         visit,
         engine,

@@ -50,7 +50,7 @@ impl Chunk {
         push(json, "bufferViews", json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}))
     }
 
-    pub fn into_glb(self, json: &Value) -> Result<Vec<u8>, AttachError> {
+    pub fn into_glb(self, json: &Value, other_chunks: &[u8]) -> Result<Vec<u8>, AttachError> {
         let word =
             |number: usize| u32::try_from(number).map(u32::to_le_bytes).map_err(|_| AttachError::TooLarge);
         let mut file = [*b"glTF", word(2)?, word(0)?].concat();
@@ -59,6 +59,7 @@ impl Chunk {
             file.extend(data);
             file.resize(file.len().next_multiple_of(4), padding);
         }
+        file.extend(other_chunks);
         let length = word(file.len())?;
         file[8..12].copy_from_slice(&length);
         Ok(file)

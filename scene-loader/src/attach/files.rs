@@ -31,10 +31,14 @@ impl Files {
     pub fn new(scene: &Path, out: &Path) -> Result<Self, AttachError> {
         let folder_of = |path: &Path| Path::new(".").join(path).with_file_name("").canonicalize();
         let from = folder_of(scene).map_err(|error| AttachError::Scene(Error::Io(error)))?;
+        let to = folder_of(out).map_err(AttachError::Folder)?;
+        if out.canonicalize().is_ok_and(|real| real.parent() != Some(&to)) {
+            return Err(AttachError::Link);
+        }
         Ok(Self {
             source: Folder::open(&from).map_err(|error| AttachError::Scene(Error::Io(error)))?,
             from,
-            to: folder_of(out).map_err(AttachError::Folder)?,
+            to,
             out_name: out.file_name().unwrap_or_default().into(),
             copies: BTreeMap::new(),
             carried: HashMap::new(),
@@ -51,7 +55,7 @@ impl Files {
         self.carried.len()
     }
 
-    /// Every extension calls a reference `uri`, but for Hubs' `src`. The parser has bounded the depth.
+    /// Extensions call a reference `uri`, `schemaUri` and the like, or in Hubs `src`. The parser has bounded the depth.
     pub fn carry_references(&mut self, json: &mut Value, notes: &mut Vec<AttachNote>) {
         match json {
             Value::Array(items) => items.iter_mut().for_each(|item| self.carry_references(item, notes)),
@@ -59,7 +63,10 @@ impl Files {
                 for (key, member) in members {
                     match (key.as_str(), member) {
                         ("extras", _) => {}
-                        ("uri" | "src", Value::String(uri)) if is_relative(uri) => {
+                        (key, Value::String(uri))
+                            if (["uri", "src"].contains(&key) || key.ends_with("Uri"))
+                                && is_relative(uri) =>
+                        {
                             if !self.carried.contains_key(uri) {
                                 let new = self.carry_reference(uri, notes);
                                 self.carried.insert(uri.clone(), new);
@@ -81,7 +88,9 @@ impl Files {
         }
         if !self.from.starts_with(&self.to) {
             if let Some(bytes) = self.read(uri) {
-                let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+                let path = percent_decode_str(uri.split(['?', '#']).next().unwrap_or(uri))
+                    .decode_utf8_lossy()
+                    .replace('\\', "/");
                 return self.add(Path::new(&path), bytes);
             }
             notes.push(AttachNote::NotCopied(uri.chars().take(300).collect()));
@@ -107,8 +116,14 @@ impl Files {
 
     /// A file that is there already is used if it is the same, and is never replaced.
     fn add(&mut self, wanted: &Path, bytes: Vec<u8>) -> String {
-        let wanted: PathBuf =
-            wanted.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        let wanted = wanted.components().fold(PathBuf::new(), |mut path, part| {
+            match part {
+                Component::Normal(name) => path.push(name),
+                Component::ParentDir => _ = path.pop(),
+                _ => {}
+            }
+            path
+        });
         let numbered = |number: usize| {
             let mut name = wanted.file_stem().unwrap_or_default().to_owned();
             name.push(format!("-{number}"));

@@ -36,6 +36,9 @@ pub enum AttachNote {
     /// A file that the scene refers to is missing or outside its folder. Holds the reference.
     #[error("{0:?} is missing or outside the scene's folder, so it is referred to where it was")]
     NotCopied(String),
+    /// The GLB had chunks beside its JSON and its buffer, for which a `.gltf` has no place.
+    #[error("the GLB has chunks of its own, which a .gltf cannot hold; write a .glb to keep them")]
+    ChunksDropped,
     /// The GLB is not complete by itself. Holds the number of files.
     #[error("the GLB still refers to {0} other file(s), such as textures; keep them with it")]
     StillRefers(usize),
@@ -54,6 +57,9 @@ pub enum AttachError {
     /// The output's folder could not be opened.
     #[error("cannot open the output's folder: {0}")]
     Folder(std::io::Error),
+    /// The output is a link into another folder, so no reference could hold from both.
+    #[error("the output is a link into another folder; name the file that it leads to")]
+    Link,
     /// The output's extension names no container.
     #[error("the output must end in .gltf or .glb")]
     Container,

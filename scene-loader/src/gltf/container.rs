@@ -14,11 +14,29 @@ pub struct Container {
     json: Vec<u8>,
     /// Where in the file a GLB's binary chunk is.
     pub binary: Option<Range<u64>>,
+    /// Where those two end.
+    end: u64,
 }
 
 impl Container {
     pub fn text(&self) -> Cow<'_, str> {
         encoding_rs::UTF_8.decode(&self.json).0
+    }
+
+    /// A GLB's chunks of other types, with their headers.
+    pub fn other_chunks(&self, file: &mut dyn Resource) -> std::io::Result<Vec<u8>> {
+        let (mut rest, mut end) = (read_range(file, self.end..u64::MAX)?, 0);
+        let length_at = |at: usize| match rest[at..].as_chunks().0 {
+            [length, kind, ..] if *kind != [0; 4] => {
+                Some(CHUNK_HEADER as usize + u32::from_le_bytes(*length) as usize)
+            }
+            _ => None,
+        };
+        while let Some(length) = length_at(end).filter(|&length| length <= rest.len() - end) {
+            end += length;
+        }
+        rest.truncate(end);
+        Ok(rest)
     }
 
     pub fn read(file: &mut dyn Resource, max_text: u64) -> Result<Self, Error> {
@@ -41,7 +59,8 @@ impl Container {
         if text.end - text.start > max_text {
             return Err(Error::TooLarge { what: "bytes of scene text", most: max_text });
         }
-        Ok(Self { json: read_range(file, text)?, binary })
+        let end = binary.as_ref().unwrap_or(&text).end.next_multiple_of(4);
+        Ok(Self { json: read_range(file, text)?, binary, end })
     }
 }
 

@@ -123,9 +123,7 @@ impl Heard {
 /// The factors are those at the start of the stretch.
 impl fmt::Display for Heard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut take = self.setup.take(self.seconds);
-        take.wait();
-        take.update();
+        let mut take = self.setup.at_start(self.seconds);
         while take.heard.len() + take.engine.frames_to_next_update() <= self.span.start {
             take.render();
             take.update();

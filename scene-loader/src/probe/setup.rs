@@ -17,6 +17,17 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// A run, brought to the update on which listening begins.
+    pub fn at_start(&self, seconds: f64) -> Take<'_> {
+        let mut take = self.take(seconds);
+        take.update();
+        while !take.is_listening() {
+            take.render();
+            take.update();
+        }
+        take
+    }
+
     /// A run that listens for `seconds`.
     pub fn take(&self, seconds: f64) -> Take<'_> {
         let engine = Engine::offline();
@@ -53,16 +64,8 @@ impl Take<'_> {
         self.done == self.end
     }
 
-    pub fn is_listening(&self) -> bool {
+    fn is_listening(&self) -> bool {
         self.done >= self.start
-    }
-
-    /// Runs until listening begins.
-    pub fn wait(&mut self) {
-        while !self.is_listening() {
-            self.update();
-            self.render();
-        }
     }
 
     pub fn update(&mut self) {

@@ -66,7 +66,20 @@ fn the_frame_holds_every_emitter_and_a_far_reach_does_not_shrink_them() {
         linear(2.0),
         [40.0, 0.0, 0.0],
     );
-    let Slice { centre: [x, ..], width } = Slice::around(world.emitters());
+    let Slice { centre: [x, ..], width } = Probe::new(&world).map(1).slice;
     assert!(x - width / 2.0 < 0.0 && x + width / 2.0 > 42.0 && width < 100.0);
     assert!(Probe::new(&World::default()).map(2).dbfs.iter().all(|&dbfs| dbfs == f32::NEG_INFINITY));
+}
+
+#[test]
+fn neighbours_are_framed_by_their_reach_at_the_height_of_those_that_play() {
+    let world = World::default()
+        .with_loop("Fountain", sine_clip(200), linear(200.0), [0.0; 3])
+        .with_one_shot("Bell", sine_clip(300), linear(200.0), [0.0, 20.0, 0.0])
+        .with_one_shot("Bell", sine_clip(300), linear(200.0), [0.2, 20.0, 0.0]);
+    let Slice { centre: [_, height, _], width } = Probe::new(&world).map(1).slice;
+    assert!(height == 0.0 && width > 400.0);
+    assert_eq!(Probe::new(&world).at([0.0, 1.5, 0.0]).map(1).slice.centre[1], 1.5);
+    let own = Slice { centre: [0.0; 3], width: 1.0 };
+    assert_abs_diff_eq!(Probe::new(&world).map_over(own, 1).dbfs[[0, 0]], -12.04, epsilon = 0.01);
 }

@@ -8,7 +8,7 @@ use crate::error::EventError;
 use crate::graph::Port;
 use crate::interface::{Interface, Kind};
 use crate::value::{FieldType, NodeId, Value};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 /// One event from a field that is [watched](Scene::watch).
@@ -77,6 +77,24 @@ impl Scene {
         Ok(())
     }
 
+    /// As [`trigger`](Self::trigger), for one node. A name can stand for one in each PROTO instance.
+    pub fn trigger_node(&mut self, node: NodeId) {
+        self.host.requests.push(Request::Trigger(vec![node]));
+    }
+
+    /// Each touch, drag, proximity and visibility sensor that has a route, with the name that triggers it.
+    pub fn sensors(&self) -> Vec<(NodeId, Arc<str>)> {
+        use Kind::{DragSensor, ProximitySensor, TouchSensor, VisibilitySensor};
+        let senders = self.graph.routes.iter().map(|route| route.from.node);
+        let sensors = senders.filter(|&id| {
+            matches!(self.graph[id].kind, TouchSensor | DragSensor | ProximitySensor | VisibilitySensor)
+        });
+        BTreeSet::from_iter(sensors)
+            .into_iter()
+            .filter_map(|id| Some((id, Arc::clone(self.graph.label(id)?))))
+            .collect()
+    }
+
     /// Whether [`trigger`](Self::trigger) would find anything by this name.
     pub fn can_trigger(&self, name: &str) -> bool {
         !self.triggered_by(name).is_empty()
@@ -105,7 +123,7 @@ impl Scene {
 
     /// Starts a clip on the next tick, unless it is active then.
     pub fn start(&mut self, clip: NodeId) {
-        self.host.requests.push(Request::Trigger(vec![clip]));
+        self.trigger_node(clip);
     }
 
     /// The present value of a field, or the latest of an eventOut.

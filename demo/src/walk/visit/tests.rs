@@ -2,7 +2,6 @@ use super::*;
 use approx::assert_abs_diff_eq;
 use omi_audio::{Levels, Offline};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 struct Trial {
     visit: Visit,
@@ -13,10 +12,8 @@ impl Trial {
     fn new(file: Option<PathBuf>) -> Self {
         let world = file.as_ref().map_or_else(room::world, |file| World::open(file).unwrap());
         let opener = Arc::new(|file: &Path| World::open(file).map_err(|error| error.to_string()));
-        Self {
-            visit: Visit::new(world, Watch::new(file, opener), Walker::default()),
-            engine: Engine::offline(),
-        }
+        let engine = Engine::offline();
+        Self { visit: Visit::new(world, &engine, Watch::new(file, opener), Walker::default()), engine }
     }
 
     /// Frames of 50 ms. Returns the last one's levels.
@@ -156,4 +153,38 @@ fn the_view_from_above_grows_to_hold_a_fly_by() {
     trial.rest(100);
     let Slice { centre: [x, ..], width } = trial.visit.slice;
     assert!(x - width / 2.0 < -40.0 && x + width / 2.0 > 39.0 && width < 100.0, "{x} and {width}");
+}
+
+fn trial_of(vrml: &str) -> Trial {
+    let mut trial = Trial::new(None);
+    let loader = scene_loader::Loader::new().root(fixture("clips"));
+    trial.visit.take(
+        News::Opened(loader.load_bytes(format!("#VRML V2.0 utf8\n{vrml}").as_bytes()).unwrap()),
+        &trial.engine,
+    );
+    trial.rest(1);
+    trial
+}
+
+#[test]
+fn a_click_or_a_sensors_button_reaches_only_its_own_instance() {
+    let mut trial = trial_of(
+        "PROTO Bell [] { Group { children [ DEF T TouchSensor {} Sound { source DEF C AudioClip { url \"tone.wav\" } } ] }
+            ROUTE T.touchTime TO C.startTime }
+        Bell {} Bell {} Bell {} DEF Idle TouchSensor {}",
+    );
+    assert_eq!(trial.visit.sensors.len(), 3);
+    trial.visit.world.start(2);
+    trial.visit.fire_sensor(trial.visit.sensors[0].0);
+    trial.rest(1);
+    let playing = trial.visit.world.emitters().iter().map(|emitter| emitter.is_playing(&trial.engine));
+    assert_eq!(Vec::from_iter(playing), [true, false, true]);
+}
+
+#[test]
+fn a_distant_emitter_does_not_hurry_the_walker_past_a_near_one() {
+    let mut trial =
+        trial_of("Viewpoint { position 0 0 0 } Sound { location 0 0 -4 } Sound { location 5000 0 0 }");
+    trial.run(10, Intent { walk: [0.0, 0.0, 1.0], ..Intent::default() });
+    assert_abs_diff_eq!(trial.visit.walker.pose().position()[2], -1.5, epsilon = 1e-4);
 }

@@ -1,4 +1,4 @@
-//! The status line with its meters, and a row for each emitter.
+//! The status line with its meters, and a row for each emitter and sensor.
 
 use super::style;
 use crate::palette;
@@ -97,9 +97,12 @@ pub fn emitter_rows(ui: &mut Ui, visit: &mut Visit, engine: &Engine) {
         ui.label("This world has no emitters.");
     }
     let rows = ScrollArea::vertical().id_salt(visit.edition).auto_shrink(false);
-    rows.show_rows(ui, ROW_HEIGHT, count, |ui, shown| {
+    rows.show_rows(ui, ROW_HEIGHT, count + visit.sensors.len(), |ui, shown| {
         for index in shown {
-            ui.horizontal(|ui| row(ui, index, visit, engine));
+            ui.horizontal(|ui| match index.checked_sub(count) {
+                None => row(ui, index, visit, engine),
+                Some(sensor) => sensor_row(ui, sensor, visit),
+            });
         }
     });
 }
@@ -143,6 +146,20 @@ fn row(ui: &mut Ui, index: usize, visit: &mut Visit, engine: &Engine) {
     if let Some(silence) = silence {
         ui.add_space(10.0);
         ui.add(Label::new(RichText::new(silence.to_string()).color(style::FAINT)).truncate());
+    }
+}
+
+fn sensor_row(ui: &mut Ui, index: usize, visit: &mut Visit) {
+    let (sensor, name) = visit.sensors[index].clone();
+    cell(ui, NAME_WIDTH, Align::Min, |ui| {
+        _ = ui.add(Label::new(palette::shortened(index, &name)).truncate())
+    });
+    if ui.button("trigger").clicked() {
+        visit.fire_sensor(sensor);
+    }
+    if let Some(node) = visit.world.vrml().map(|scene| scene.node(sensor)) {
+        let state = if node.is("enabled") { "" } else { ", disabled" };
+        ui.label(RichText::new(format!("{}{state}", node.type_name())).color(style::FAINT));
     }
 }
 

@@ -78,10 +78,12 @@ impl Views {
         if response.hovered() {
             self.zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y) / 200.0).clamp(-6.0, 10.0);
         }
-        // The view slides as far as it must to keep the listener in it.
+        // The view closes in on the listener, and slides as far as it must to keep it in sight.
         let width = sight.visit.slice.width * (-self.zoom).exp2();
-        let centre =
-            Vec3::from(sight.visit.slice.centre).clamp(sight.ears - 0.42 * width, sight.ears + 0.42 * width);
+        let centre = sight
+            .ears
+            .lerp(sight.visit.slice.centre.into(), (-2.0 * self.zoom).exp2().min(1.0))
+            .clamp(sight.ears - 0.42 * width, sight.ears + 0.42 * width);
         let lens = Lens::Overhead { centre, pixels_per_metre: rect.size().min_elem() / width };
         let mut canvas = Canvas::new(ui.painter_at(rect), lens);
         self.paint_field(1, &canvas, sight, 0.0, f32::INFINITY);
@@ -94,7 +96,7 @@ impl Views {
         }
         canvas.caption(Align2::LEFT_TOP, "From above");
         canvas.caption(
-            Align2::RIGHT_BOTTOM,
+            Align2::RIGHT_TOP,
             &format!("grid {} m, scroll to zoom", palette::on_step(spacing, spacing)),
         );
         canvas.legend(sight.scale);
@@ -173,7 +175,7 @@ impl<'a> Sight<'a> {
                 );
             }
             let radius = if floor.is_some() { (60.0 / metres).clamp(5.0, 26.0) } else { 5.0 };
-            canvas.marker((index, emitter), at, radius, palette::is_sounding(emitter, self.engine));
+            canvas.marker((index, emitter), at, radius, emitter.is_sounding(self.engine));
             if hovered.is_none()
                 && response.hover_pos().is_some_and(|pointer| pointer.distance(at) < radius + 8.0)
             {
