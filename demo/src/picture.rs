@@ -138,10 +138,9 @@ impl Picture<'_> {
     }
 
     fn markers(&mut self, listener: Option<Pose>) {
-        let mut named = Vec::new();
-        if let Some((pose, at)) = listener.and_then(|pose| Some((pose, self.on_map(pose)?))) {
+        let (mut named, listener) = (Vec::new(), listener.and_then(|pose| Some((pose, self.on_map(pose)?))));
+        if let Some((pose, at)) = listener {
             self.page.triangle(arrow(pose).map(|corner| at + corner), LISTENER);
-            named.push((at, "listener".to_owned()));
         }
         for (index, emitter) in self.world.emitters().iter().enumerate() {
             let Some(at) = self.on_map(emitter.pose()).filter(|_| emitter.kind() != EmitterKind::Global)
@@ -153,6 +152,7 @@ impl Picture<'_> {
             self.page.disc(at, 3.5, middle);
             named.extend((named.len() < MOST_LABELS).then(|| (at, palette::label(index, emitter))));
         }
+        named.extend(listener.map(|(_, at)| (at, "listener".to_owned())));
         self.labels(named);
     }
 
@@ -162,7 +162,7 @@ impl Picture<'_> {
         let places = Vec::from_iter(named.iter().map(|&(at, _)| at));
         for (at, name) in named {
             let size = vec2(self.page.width_of(&name, TEXT).ceil() + 10.0, 19.0);
-            let rows = [-28.0, 9.0, -50.0, 31.0].into_iter();
+
             // It leans away from its nearest neighbour, whose label it could be taken for.
             let nearest = places
                 .iter()
@@ -173,7 +173,9 @@ impl Picture<'_> {
             } else {
                 [8.0, -8.0 - size.x]
             };
-            let corners = rows.flat_map(|down| sides.map(|across| (at + vec2(across, down)).round()));
+            let corners = sides
+                .into_iter()
+                .flat_map(|across| [-28.0, 9.0, -50.0, 31.0].map(|down| (at + vec2(across, down)).round()));
             let is_free = |corner: &Vec2| {
                 corner.cmpge(CORNER).all()
                     && (corner + size).cmple(CORNER + self.side).all()
