@@ -20,7 +20,8 @@ pub struct PlacedEmitter {
     kind: EmitterKind,
     axis: Axis,
     selection: Selection,
-    pose: Pose,
+    /// Turned when it is set, which is quicker than on each update.
+    aim: Pose,
     gain: f32,
     rate: f32,
     is_paused: bool,
@@ -41,7 +42,7 @@ impl PlacedEmitter {
             kind: emitter.kind,
             axis: emitter.axis,
             selection: emitter.selection,
-            pose: Pose::default(),
+            aim: Pose::default(),
             gain: emitter.gain,
             rate: 1.0,
             is_paused: false,
@@ -76,17 +77,18 @@ impl PlacedEmitter {
 
     /// Where it stands, in the world.
     pub fn pose(&self) -> Pose {
-        self.pose
+        // A half turn undoes itself.
+        self.axis.aim(self.aim)
     }
 
     /// Its pose, turned so that it faces the way that it sounds. See [`Axis`].
     pub fn aim(&self) -> Pose {
-        self.axis.aim(self.pose)
+        self.aim
     }
 
     /// What stands between it and a listener.
     pub fn factors(&self, listener: impl Into<Pose>) -> Factors {
-        Factors::new(self.kind, self.aim(), listener)
+        Factors::new(self.kind, self.aim, listener)
     }
 
     /// Linear. At first, the model's.
@@ -177,7 +179,7 @@ impl PlacedEmitter {
     pub fn set_pose(&mut self, pose: impl Into<Pose>) {
         let pose = pose.into();
         if self.accepts(pose.is_finite(), Parameter::Pose) {
-            (self.pose, self.has_moved) = (pose, true);
+            (self.aim, self.has_moved) = (self.axis.aim(pose), true);
         }
     }
 
@@ -232,7 +234,7 @@ impl PlacedEmitter {
 
     pub(crate) fn prepare(&self, engine: &mut Engine) {
         for (clip, track) in self.tracks.iter().filter_map(|track| Some((track.slot.clip()?, track))) {
-            engine.prepare(clip, &Play::emitter(self.kind, self.pose).looping(track.looping));
+            engine.prepare(clip, &Play::emitter(self.kind, self.aim).looping(track.looping));
         }
     }
 
@@ -251,14 +253,14 @@ impl PlacedEmitter {
         if self.selection == Selection::OneByWeight {
             track::pick_one(&mut self.tracks, sources, rng);
         }
-        let aim = self.aim();
+
         for track in &mut self.tracks {
             let source = &sources[track.source];
             // Two factors that are each in range can multiply to one that is not.
             let gain = (shown_gain * source.gain).clamp(*GAINS.start(), *GAINS.end());
             let rate = (self.rate * source.playback_rate).clamp(*RATES.start(), *RATES.end());
             if has_moved {
-                engine.set_pose(track.sound, aim);
+                engine.set_pose(track.sound, self.aim);
             }
             if was_adjusted {
                 engine.set_emitter(track.sound, self.kind);
@@ -268,7 +270,7 @@ impl PlacedEmitter {
                 engine.set_priority(track.sound, track.priority);
                 if self.is_paused { engine.pause(track.sound) } else { engine.resume(track.sound) }
             }
-            let how = || Play::emitter(self.kind, aim).gain(gain).rate(rate).owned_by(owner);
+            let how = || Play::emitter(self.kind, self.aim).gain(gain).rate(rate).owned_by(owner);
             is_timing |= track.advance(engine, source, self.is_paused, rng, how);
         }
         is_timing

@@ -92,6 +92,7 @@ impl Engine {
     }
 
     /// Moves and turns a sound, from the next [`update`](Self::update).
+    #[inline(always)]
     pub fn set_pose(&mut self, sound: Sound, pose: impl Into<Pose>) {
         let pose = pose.into();
         if self.accepts(pose.is_finite(), Parameter::Pose)
