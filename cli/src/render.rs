@@ -10,7 +10,6 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use omi_audio::{SampleRate, decibels};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-
 use std::time::Duration;
 
 const DEFAULT_SECONDS: f64 = 10.0;

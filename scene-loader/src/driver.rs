@@ -110,8 +110,10 @@ impl Driver {
             .filter(|pose| pose.forward() != [0.0; 3])
     }
 
-    pub fn start_all(&mut self) {
+    /// Returns how many of the placed emitters are the scene's.
+    pub fn start_all(&mut self) -> usize {
         self.wires.iter().filter_map(|wire| wire.clip).for_each(|clip| self.scene.start(clip));
+        self.wires.len()
     }
 
     /// `None` for an emitter that the application added.

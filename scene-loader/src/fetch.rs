@@ -1,9 +1,7 @@
 //! From a reference to bytes, within a limit.
 
 use crate::resolver::{ResolveError, Resolver, Resource};
-
 use data_url::DataUrl;
-
 use std::io::{Cursor, Read, SeekFrom};
 use std::ops::Range;
 

@@ -3,7 +3,6 @@
 use crate::resolver::{ResolveError, Resolver, Resource};
 use cap_std::fs::Dir;
 use percent_encoding::percent_decode_str;
-
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};

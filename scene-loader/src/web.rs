@@ -3,7 +3,6 @@
 use crate::limits::Limits;
 use crate::resolver::{ResolveError, Resolver, Resource};
 use std::io::{Cursor, Read};
-
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 use ureq::http::{StatusCode, header};

@@ -90,7 +90,8 @@ impl World {
         &self.warnings
     }
 
-    /// Whether clips were still on their way at the last update. See [`Loader::in_background`](crate::Loader::in_background).
+    /// Whether clips were still on their way at the last update.
+    /// See [`Loader::in_background`](crate::Loader::in_background).
     pub fn is_loading(&self) -> bool {
         self.arrivals.is_some()
     }
@@ -173,24 +174,21 @@ impl World {
 
     /// Also starts the sources that wait for a trigger or a script, on the next update.
     pub fn play_all(&mut self) {
-        if let Some(driver) = &mut self.driver {
-            return driver.start_all();
-        }
-        for index in 0..self.emitters().len() {
+        let first = self.driver.as_mut().map_or(0, Driver::start_all);
+        for index in first..self.emitters().len() {
             if let Some(emitter) = self.emitter_mut(index) {
                 emitter.trigger();
             }
         }
     }
 
-    /// On the next update, fires the VRML97 sensors with this name (see [`Scene::trigger`]), or plays the glTF
-    /// emitter that has it.
+    /// On the next update, fires the VRML97 sensors with this name (see [`Scene::trigger`]), or else
+    /// [starts](Self::start) the emitter that has it.
     pub fn trigger(&mut self, name: &str) -> Result<(), EventError> {
         match &mut self.driver {
-            Some(driver) => driver.scene.trigger(name),
-            None => self
-                .emitter_mut(name)
-                .map(PlacedEmitter::play)
+            Some(driver) if driver.scene.can_trigger(name) => driver.scene.trigger(name),
+            _ => EmitterKey::find(&name, self.emitters())
+                .map(|index| self.start(index))
                 .ok_or_else(|| EventError::NoTrigger(name.into())),
         }
     }
@@ -206,7 +204,7 @@ impl World {
 
     /// Whether [`trigger`](Self::trigger) would find anything by this name.
     pub fn can_trigger(&self, name: &str) -> bool {
-        self.vrml().map_or(self.emitter(name).is_some(), |scene| scene.can_trigger(name))
+        self.vrml().is_some_and(|scene| scene.can_trigger(name)) || self.emitter(name).is_some()
     }
 
     /// What in the file can start an emitter. With none, only the application can. A glTF animation that

@@ -3,7 +3,6 @@
 use super::arrivals::{Arrival, Arrivals, Fallbacks};
 use super::recording::{Means, Outcome, Recording, Whereabouts};
 use crate::buffer::Span;
-
 use crate::resolver::ResolveError;
 use crate::warning::Cause;
 use omi_audio::model::{Audio, AudioData, EmitterKind};

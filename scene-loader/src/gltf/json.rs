@@ -2,7 +2,6 @@
 //! costs only a scan, and one bad item costs only itself.
 
 use crate::error::Error;
-
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;

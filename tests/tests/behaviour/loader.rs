@@ -3,7 +3,6 @@
 use approx::assert_abs_diff_eq;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use omi_audio::model::BeyondMax;
-
 use omi_audio_tests::files::{block, fixture, glb, half_wav, scene};
 use omi_audio_tests::worlds::{BESIDE, half_scene, hear, load, loader};
 use scene_loader::{Cause, Error, Key, Limits, Loader, ResolveError, Resolver, Resource, World};

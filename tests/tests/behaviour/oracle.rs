@@ -2,7 +2,6 @@
 
 use omi_audio::Pose;
 use omi_audio_tests::files::{block, fixture, half_wav, scene};
-
 use scene_loader::{Loader, Probe};
 use serde_json::{Value, json};
 

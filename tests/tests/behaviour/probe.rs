@@ -38,8 +38,9 @@ fn a_loop_that_is_joined_part_way_has_its_level_from_the_first_frame() {
 
 #[test]
 fn a_short_one_shot_keeps_its_attack_and_is_over_later() {
-    let world =
-        World::default().with_one_shot("Tick", constant(0.5, 48), EmitterKind::Global, Pose::default());
+    let vrml = loader().load_bytes(b"#VRML V2.0 utf8\nSound {}").unwrap();
+    let world = vrml.with_one_shot("Tick", constant(0.5, 48), EmitterKind::Global, Pose::default());
+    assert!(!Probe::new(&world).play_all().listen(0.1).is_silent());
     assert!(Probe::new(&world).listen(0.1).is_silent());
     assert_abs_diff_eq!(Probe::new(&world).trigger("Tick").listen(0.1).rms_dbfs(), -26.02, epsilon = 0.01);
     assert!(Probe::new(&world).play_all().after(0.001).listen(0.1).is_silent());
