@@ -51,6 +51,8 @@ pub enum Command {
     Map(Map),
     /// Add a sound to a glTF file
     Attach(Attach),
+    /// List the sound devices
+    Devices,
 }
 
 #[derive(Args)]
@@ -59,7 +61,20 @@ pub struct Play {
     #[arg(long, value_parser = seconds, allow_hyphen_values = true)]
     pub seconds: Option<f64>,
     #[command(flatten)]
+    pub speaker: Speaker,
+    #[command(flatten)]
     pub scene: Scene,
+}
+
+#[derive(Args)]
+pub struct Speaker {
+    /// The id or a part of the name of the device to play on; `devices` lists them [default: the system's]
+    #[arg(long, value_name = "NAME", help_heading = "Device")]
+    pub device: Option<String>,
+    /// The frames in each of the device's buffers [default: 10 to 20 ms]
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(16..=48_000))]
+    #[arg(help_heading = "Device")]
+    pub buffer: Option<u32>,
 }
 
 #[derive(Args)]
@@ -115,6 +130,8 @@ pub struct Walk {
     /// Close the window after this long
     #[arg(long, value_parser = seconds, allow_hyphen_values = true)]
     pub seconds: Option<f64>,
+    #[command(flatten)]
+    pub speaker: Speaker,
     #[command(flatten)]
     pub scene: Scene,
 }
@@ -184,4 +201,7 @@ pub struct Scene {
     #[arg(long, value_name = "0..1", value_parser = share, default_value_t = 0.0, allow_hyphen_values = true)]
     #[arg(help_heading = "Mixer")]
     pub muffle: f32,
+    /// Shift pitch with the motion of the emitters and the listener
+    #[arg(long, help_heading = "Mixer")]
+    pub doppler: bool,
 }

@@ -2,6 +2,7 @@
 
 use crate::arguments::Inspect;
 use crate::listening::Listening;
+use crate::opening::Purpose;
 use crate::text::{self, number, plain, short};
 use anyhow::Result;
 use omi_audio::khr;
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
 pub fn run(arguments: &Inspect) -> Result<()> {
-    let listening = Listening::open(&arguments.scene)?;
+    let listening = Listening::open(&arguments.scene, Purpose::Checking)?;
     if arguments.json {
         text::print_json(&as_json(&listening.world))?;
     } else {
@@ -78,7 +79,7 @@ fn as_json(world: &World) -> Value {
             "loaded": clip.is_some(),
             "seconds": clip.map(|clip| clip.seconds()),
             "frames": clip.map(|clip| clip.frames()),
-            "channels": clip.map(|clip| clip.channels().len()),
+            "channels": clip.map(|clip| clip.channel_count()),
             "sample_rate": clip.map(|clip| clip.sample_rate()),
         })
     };
@@ -123,7 +124,7 @@ fn print(world: &World) -> io::Result<()> {
     for (index, audio) in bridge.document().audio.iter().enumerate() {
         let from = audio.data.as_ref().map(ToString::to_string).or(audio.name.clone());
         let format = bridge.clip(index).map_or("not loaded".into(), |clip| {
-            let channels = if clip.channels().len() == 1 { "mono" } else { "stereo" };
+            let channels = if clip.channel_count() == 1 { "mono" } else { "stereo" };
             format!("{:.2} s, {channels}, {} Hz", clip.seconds(), clip.sample_rate())
         });
         writeln!(out, "  [{index}] {}: {format}", plain(&from.unwrap_or("(no data)".into())))?;

@@ -1,10 +1,10 @@
 //! A scene as the shared options ask for it, and its passage through time.
 
 use crate::arguments::{Scene, Trigger};
-use crate::opening;
+use crate::opening::{self, Purpose};
 use crate::text::plain;
 use anyhow::{Result, bail};
-use omi_audio::{Engine, Offline, Pose, SampleRate, Settings};
+use omi_audio::{Doppler, Engine, Offline, Pose, SampleRate, Settings};
 use omi_audio_demo as room;
 use scene_loader::World;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,16 +18,8 @@ pub struct Listening<'a> {
 
 impl<'a> Listening<'a> {
     /// Prints the scene's warnings.
-    pub fn open(options: &'a Scene) -> Result<Self> {
-        Self::new(opening::open(options, None)?, options)
-    }
-
-    /// As [`Self::open`], but clips from the web come while it plays, unless their warnings could end it.
-    pub fn open_live(options: &'a Scene) -> Result<Self> {
-        Self::new(opening::open(options, Some(SampleRate::default()).filter(|_| !options.strict))?, options)
-    }
-
-    fn new(world: World, options: &'a Scene) -> Result<Self> {
+    pub fn open(options: &'a Scene, purpose: Purpose) -> Result<Self> {
+        let world = opening::open(options, purpose)?;
         world.warnings().iter().for_each(warn);
         let mut triggers: Vec<_> = options.trigger.iter().rev().collect();
         triggers.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
@@ -65,7 +57,7 @@ impl<'a> Listening<'a> {
 
     /// Brings the scene and the listener to `seconds`.
     pub fn update(&mut self, engine: &mut Engine, seconds: f64) {
-        let Scene { at, forward, up, muffle, .. } = *self.options;
+        let Scene { at, forward, up, muffle, doppler, .. } = *self.options;
         if self.is_room() {
             room::animate(&mut self.world, seconds);
         }
@@ -74,6 +66,9 @@ impl<'a> Listening<'a> {
         }
         if engine.muffle() != muffle {
             engine.set_muffle(muffle);
+        }
+        if engine.doppler().is_some() != doppler {
+            engine.set_doppler(Some(Doppler::default()));
         }
         let (is_room, known_warnings) = (self.is_room(), self.world.warnings().len());
         self.world.update_from_camera(engine, |camera| {
@@ -112,6 +107,7 @@ impl<'a> Listening<'a> {
             take(&block)?;
             done += block.len() as u64;
         }
+        engine.take_warnings().iter().for_each(warn);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod attach;
+mod devices;
 mod inspect;
 mod listening;
 mod map;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         Command::Probe(arguments) => probe::run(&arguments),
         #[cfg(feature = "window")]
         Command::Walk(arguments) => walk::run(&arguments),
+        Command::Devices => devices::run(),
         Command::Map(arguments) => map::run(&arguments),
         Command::Attach(arguments) => match arguments.curves.conflict() {
             Some(conflict) => {

@@ -2,6 +2,7 @@
 
 use crate::arguments::Map;
 use crate::listening::{Listening, warn};
+use crate::opening::Purpose;
 use crate::output::{check_is_not, write_whole};
 use crate::text::{self, plain, short};
 use anyhow::{Result, ensure};
@@ -16,7 +17,7 @@ pub fn run(arguments: &Map) -> Result<()> {
         "the output must end in .png"
     );
     check_is_not(out, scene.file.as_deref(), "scene")?;
-    let mut listening = Listening::open(scene)?;
+    let mut listening = Listening::open(scene, Purpose::Listening)?;
     listening.check_strict()?;
     let engine = listening.run_until(*time)?;
 

@@ -6,10 +6,21 @@ use omi_audio::SampleRate;
 use scene_loader::{Loader, World};
 use std::path::Path;
 
-/// With `live`, a scene from the web does not wait for its clips.
-pub fn open(options: &Scene, live: Option<SampleRate>) -> Result<World> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// A scene from the web does not wait for its clips.
+    Live,
+    Listening,
+    /// Long clips are read through for their flaws.
+    Checking,
+}
+
+pub fn open(options: &Scene, purpose: Purpose) -> Result<World> {
+    let purpose = if options.strict { Purpose::Checking } else { purpose };
+    let live = (purpose == Purpose::Live).then(SampleRate::default);
     let loader = options.root.iter().fold(Loader::new(), Loader::root);
     let loader = options.scene.as_deref().into_iter().fold(loader, Loader::scene);
+    let loader = if purpose == Purpose::Checking { loader.examine_streams() } else { loader };
     let mut world = match &options.file {
         Some(file) => match url(file) {
             Some(url) => open_url(live.into_iter().fold(loader, Loader::in_background), url),

@@ -2,6 +2,7 @@
 
 use crate::arguments::Probe;
 use crate::listening::Listening;
+use crate::opening::Purpose;
 use crate::text::{self, number, short};
 use anyhow::Result;
 use omi_audio::{Levels, Pose};
@@ -22,7 +23,7 @@ struct Hearing<'a> {
 }
 
 pub fn run(arguments: &Probe) -> Result<()> {
-    let mut listening = Listening::open(&arguments.scene)?;
+    let mut listening = Listening::open(&arguments.scene, Purpose::Listening)?;
     let mut engine = listening.run_until(arguments.time)?;
 
     let bridge = listening.world.bridge();

@@ -2,6 +2,7 @@
 
 use crate::arguments::{Format, Render};
 use crate::listening::{Listening, catch_interrupt, warn};
+use crate::opening::Purpose;
 use crate::output::{check_is_not, write_whole};
 use crate::text::plain;
 use anyhow::{Result, ensure};
@@ -31,7 +32,7 @@ pub fn run(arguments: &Render) -> Result<()> {
     );
     check_is_not(out, scene.file.as_deref(), "scene")?;
 
-    let mut listening = Listening::open(scene)?;
+    let mut listening = Listening::open(scene, Purpose::Listening)?;
     listening.check_strict()?;
     let peak = write_whole(out, |file| write_wav(&mut listening, file, spec, *rate, frames))?;
     let level = if peak > 0.0 {

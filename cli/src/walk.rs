@@ -2,18 +2,21 @@
 
 use crate::arguments::{Scene, Walk};
 use crate::listening::{Listening, warn};
-use crate::{opening, text};
+use crate::opening::Purpose;
+use crate::{devices, opening, text};
 use anyhow::{Result, anyhow};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-pub fn run(Walk { seconds, scene }: &Walk) -> Result<()> {
-    let listening = Listening::open(scene)?;
+pub fn run(Walk { seconds, speaker, scene }: &Walk) -> Result<()> {
+    let listening = Listening::open(scene, Purpose::Listening)?;
     listening.check_strict()?;
     let options = scene.clone();
+    let mut engine = devices::open(speaker, listening.settings())?;
+    engine.set_doppler(scene.doppler.then(omi_audio::Doppler::default));
     let walk = omi_audio_demo::Walk {
-        settings: listening.settings(),
+        engine,
         world: listening.world,
         file: scene.file.clone(),
         opener: Arc::new(move |file| {
@@ -42,7 +45,7 @@ fn reopen(options: &Scene, file: &Path) -> Result<scene_loader::World> {
     if options.file.replace(file.into()).is_none_or(|first| first != file) {
         (options.root, options.scene, options.animation) = (None, None, Vec::new());
     }
-    let world = opening::open(&options, None)?;
+    let world = opening::open(&options, Purpose::Listening)?;
     world.warnings().iter().for_each(warn);
     writeln!(io::stdout(), "Opened {}", text::plain(&file.to_string_lossy()))?;
     Ok(world)

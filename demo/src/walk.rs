@@ -10,7 +10,7 @@ mod window;
 pub use watch::Opener;
 pub use window::WindowError;
 
-use omi_audio::{Engine, Pose, SampleRate, Settings};
+use omi_audio::{Engine, Pose};
 use scene_loader::World;
 use std::path::PathBuf;
 use visit::Visit;
@@ -31,8 +31,8 @@ pub struct Walk {
     pub forward: Option<[f32; 3]>,
     /// From 0 to 1.
     pub muffle: f32,
-    /// For the engine.
-    pub settings: Settings,
+    /// What plays it.
+    pub engine: Engine,
     /// Names to [trigger](World::trigger), each with the seconds from the start.
     pub triggers: Vec<(f64, String)>,
     /// Is told each of the engine's warnings, once.
@@ -44,8 +44,8 @@ pub struct Walk {
 impl Walk {
     /// Opens the window, and returns where the listener was when it closed. Call it on the main thread.
     pub fn run(self) -> Result<Pose, WindowError> {
-        let Self { world, file, opener, at, forward, muffle, settings, triggers, warn, seconds } = self;
-        let mut engine = Engine::open_with(settings, SampleRate::default());
+        let Self { world, file, opener, at, forward, muffle, mut engine, triggers, warn, seconds } = self;
+
         let mut visit = Visit::new(world, &engine, Watch::new(file, opener), Walker::new(at, forward));
         (visit.muffle, visit.triggers, visit.warn) = (muffle, triggers, warn);
         engine.set_muffle(muffle);

@@ -1,20 +1,26 @@
 //! Clips by name.
 
-use crate::clip::Clip;
+use crate::clip::{Clip, Storage};
 use crate::warning::Warning;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// An engine's clips by name. A name that nothing was put under is a path, read and decoded on first use.
+/// An engine's clips by name. A name that nothing was put under is a path, opened on first use.
 /// A failure is remembered too, so it is tried, and warned of, once.
 #[derive(Debug, Default)]
 pub struct Clips {
     by_name: HashMap<OsString, Option<Clip>>,
+    storage: Storage,
     pub(crate) warnings: Vec<Warning>,
 }
 
 impl Clips {
+    /// Whether the files that are opened from now on are kept in memory or streamed. Default automatic.
+    pub fn set_storage(&mut self, storage: Storage) {
+        self.storage = storage;
+    }
+
     /// Makes `name` mean `clip` from now on.
     pub fn put(&mut self, name: impl AsRef<Path>, clip: Clip) {
         self.by_name.insert(name.as_ref().into(), Some(clip));
@@ -26,7 +32,7 @@ impl Clips {
         if let Some(known) = self.by_name.get(name.as_os_str()) {
             return known.clone();
         }
-        let clip = Clip::open(name)
+        let clip = Clip::open_as(name, self.storage)
             .map_err(|error| self.warnings.push(Warning::NoClip { name: name.into(), error }))
             .ok();
         let flaws = clip.iter().flat_map(Clip::flaws);

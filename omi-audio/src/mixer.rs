@@ -7,19 +7,28 @@
 mod block;
 mod kernel;
 mod limiter;
+mod load;
+mod low_pass;
 mod master;
 mod muffle;
+mod plan;
+mod presence;
 mod ramp;
 mod reader;
 mod sinc;
 mod voice;
 mod voices;
 
-use crate::link::{self, Command, Inbox, Outbox};
+use crate::link::{self, Command, Control, Gauges, Inbox, Litter, Outbox};
 use crate::sample_rate::SampleRate;
 use block::{BLOCK, Stereo};
 use fearless_simd::Level;
+use load::LoadMeter;
 use master::Master;
+use plan::Plan;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use voices::Voices;
 
 /// The half of an engine that makes samples, for a host with an audio callback of its own. See
@@ -28,6 +37,8 @@ pub struct Mixer {
     inbox: Inbox,
     voices: Voices,
     master: Master,
+    master_plan: Plan<Control>,
+    meter: LoadMeter,
     sum: Box<Stereo>,
     clock: u64,
 }
@@ -42,23 +53,71 @@ impl Mixer {
         let (outbox, inbox) = link::link(voices, pool.fading_slots());
         (
             outbox,
-            Self { inbox, voices: pool, master: Master::new(level, rate), sum: Box::default(), clock: 0 },
+            Self {
+                inbox,
+                voices: pool,
+                master: Master::new(level, rate),
+                master_plan: Plan::default(),
+                meter: LoadMeter::new(rate),
+                sum: Box::default(),
+                clock: 0,
+            },
         )
     }
 
     /// Fills `out` with interleaved left and right samples within ±1. Any length will do, and the samples do
     /// not depend on it. They are [`Engine::latency`](crate::Engine::latency) frames behind the clock.
     ///
-    /// This never allocates, frees, locks or blocks.
+    /// This never allocates, frees, locks or blocks. Should it panic, the panic is caught, the output is silent from
+    /// then on, and the engine has a [`Warning::Fault`](crate::Warning::Fault).
     pub fn render(&mut self, out: &mut [[f32; 2]]) {
-        self.obey();
-        // Commands sent from here on take effect after this call, so the engine must stamp them so.
-        self.clock += out.len() as u64;
-        self.inbox.gauges.set_clock(self.clock);
-        for out in out.chunks_mut(BLOCK) {
-            self.voices.mix(&mut self.sum, out.len(), &mut self.inbox.spent);
-            self.inbox.gauges.note_peaks(self.master.process(&mut self.sum, out));
+        let (began, end) = (self.meter.start(), self.clock + out.len() as u64);
+        let has_faulted = self.inbox.gauges.has_faulted.load(Ordering::Relaxed);
+        if has_faulted || catch_unwind(AssertUnwindSafe(|| self.mix(out))).is_err() {
+            self.inbox.gauges.has_faulted.store(true, Ordering::Relaxed);
+            self.start_at(end);
+            out.fill([0.0; 2]);
         }
+        self.meter.finish(began, out.len(), &self.inbox.gauges);
+    }
+
+    fn mix(&mut self, mut out: &mut [[f32; 2]]) {
+        // Commands sent from here on take effect after this call, so the engine must stamp them so.
+        let waiting = self.inbox.commands.slots();
+        self.inbox.gauges.clock.set(self.clock + out.len() as u64);
+        // The engine counts a step of this very frame as taken, and its commands as coming after.
+        self.take_steps();
+        self.obey(waiting);
+        while !out.is_empty() {
+            let until_step = self.take_steps() - self.clock;
+            let (block, rest) = out.split_at_mut(out.len().min(until_step.min(BLOCK as u64) as usize));
+            self.voices.mix(&mut self.sum, self.clock, block.len(), &mut self.inbox.spent);
+            let peaks = self.master.process(&mut self.sum, block);
+            self.inbox.gauges.peaks.iter().zip(peaks).for_each(|(gauge, peak)| gauge.raise(peak));
+            (self.clock, out) = (self.clock + block.len() as u64, rest);
+        }
+        let (gauges, (gain, limited_frames)) = (&self.inbox.gauges, self.master.limiting());
+        gauges.underruns.set(self.voices.underruns);
+        gauges.limiting.set(1.0 - gain);
+        gauges.limited_frames.set(limited_frames);
+    }
+
+    /// Returns the frame of the next.
+    fn take_steps(&mut self) -> u64 {
+        while let Some(&control) = self.master_plan.take_due(self.clock) {
+            self.master.set(control, self.voices.any_heard());
+        }
+        self.voices.take_steps(self.clock, &mut self.inbox.spent);
+        self.voices.next_step.min(self.master_plan.next_frame())
+    }
+
+    pub(crate) fn gauges(&self) -> &Arc<Gauges> {
+        &self.inbox.gauges
+    }
+
+    /// For a mixer with no deadline to meet.
+    pub(crate) fn stop_timing(&mut self) {
+        self.meter.is_on = false;
     }
 
     pub(crate) fn latency(&self) -> usize {
@@ -66,25 +125,31 @@ impl Mixer {
     }
 
     pub(crate) fn skip_fade_ins(&mut self) {
-        self.obey();
+        self.take_steps();
+        self.obey(self.inbox.commands.slots());
         self.voices.skip_fade_ins();
     }
 
     /// Moves the clock of a mixer that has not run yet.
     pub(crate) fn start_at(&mut self, frame: u64) {
         self.clock = frame;
-        self.inbox.gauges.set_clock(frame);
+        self.inbox.gauges.clock.set(frame);
     }
 
-    fn obey(&mut self) {
+    fn obey(&mut self, count: usize) {
         let Inbox { commands, spent, .. } = &mut self.inbox;
         // One chunk, so that a group is never split and a busy sender cannot keep us here.
-        for command in commands.read_chunk(commands.slots()).into_iter().flatten() {
+        for command in commands.read_chunk(count).into_iter().flatten() {
             match command {
                 Command::Voice(voice, change) => {
                     self.voices.change(voice as usize, change, self.clock, spent)
                 }
-                Command::Master { gain, muffle } => self.master.set(gain, muffle, self.voices.any_heard()),
+                Command::Master(control) => self.master.set(control, self.voices.any_heard()),
+                Command::MasterPlan(steps) => self
+                    .master_plan
+                    .replace(steps, self.clock)
+                    .into_iter()
+                    .for_each(|old| spent.send(Litter::MasterPlan(old))),
             }
         }
     }
@@ -99,18 +164,43 @@ impl std::fmt::Debug for Mixer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::clip::Pcm;
-    use crate::link::{Change, Load, Start};
+    use crate::fader::Fader;
+    use crate::link::{Change, Load, Samples, Start, Tweak};
     use crate::playhead::Playhead;
+    use crate::{Engine, Play, Settings, Synth, Warning};
+
+    #[test]
+    fn a_panic_gives_silence_and_one_warning_and_time_goes_on() {
+        let ((mut engine, mut mixer), mut out) =
+            (Engine::with_mixer(Settings::default(), SampleRate::default()), [[0.0; 2]; 480]);
+        let sound = engine.play(Synth::noise().seconds(0.025).clip(), Play::global());
+        mixer.render(&mut out);
+        assert!(out[479][0] != 0.0 && !engine.stats().has_faulted);
+        engine.command(|stage| stage.outbox.tweak(u32::MAX, Tweak::Release));
+        for is_playing in [true, false] {
+            mixer.render(&mut out);
+            assert_eq!((out, engine.is_playing(sound)), ([[0.0; 2]; 480], is_playing));
+        }
+        assert_eq!([engine.take_warnings(), engine.take_warnings()], [vec![Warning::Fault], vec![]]);
+        assert!(engine.stats().has_faulted);
+    }
 
     fn render(level: Level) -> Vec<[f32; 2]> {
         let ((mut outbox, mut mixer), mut rng) =
             (Mixer::on(level, SampleRate::default(), 7), fastrand::Rng::with_seed(1));
         for (voice, rate) in (0..).zip([1.0, 1.0, 0.6, 1.7, 3.0, 7.0, 15.0]) {
-            let pcm = Pcm::new(vec![(0..999).map(|_| rng.f32() - 0.5).collect()]).0.into();
-            let (load, gains) = (Load { pcm, owner: None }, [rng.f32(), rng.f32()]);
-            let start = Start { load, looping: true, gains, playhead: Playhead::new(5, rate), frame: 0 };
-            outbox.push(Command::Voice(voice, Change::Start(start)));
+            let pcm = crate::clip::Pcm::new(vec![(0..999).map(|_| rng.f32() - 0.5).collect()]).0.into();
+            let start = Start {
+                load: Load { samples: Samples::Memory { pcm, lap: Some(0..999) }, owner: None },
+                gains: [rng.f32(), rng.f32()],
+                fader: Fader::steady(1.0),
+                lag: 0.0,
+                playhead: Playhead::new(5, rate),
+                frame: 0,
+                is_held: false,
+                plan: Box::default(),
+            };
+            outbox.push(Command::Voice(voice, Change::Start(start.into())));
         }
         outbox.flush();
         let mut out = vec![[0.0; 2]; 2001];

@@ -9,7 +9,8 @@ mod space;
 
 pub use property::{EmitterField, Property, PropertyError, Setting, SourceField};
 pub use space::{
-    Axis, BeyondMax, Cone, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Positional,
+    Axis, BeyondMax, Cone, Curve, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Planar,
+    Positional,
 };
 
 /// The members of a JSON object that the model has no field for: `extras`, `extensions` and the like.

@@ -1,13 +1,21 @@
 //! Rendering with no device and no real time.
 
 use crate::engine::Engine;
-use crate::link::{Change, Command, Start};
+use crate::fader::Fader;
+use crate::limits::RATES;
+use crate::link::{Change, Command};
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
 use crate::settings::Settings;
-use crate::stage::Sound;
+use crate::stage::{Material, Sound, Stage};
+use crate::stream::Streamer;
 use ndarray::Array2;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+/// The frames of an audition that are rendered at once, and those that a stream needs for them at the highest rate.
+const AUDITION_BLOCK: usize = 512;
+const AUDITION_AHEAD: u64 = (AUDITION_BLOCK as u64 + 8) * *RATES.end() as u64;
 
 /// An [`Engine`] whose time moves only when it renders. The same calls give the same samples, however a
 /// render is cut into pieces.
@@ -29,29 +37,49 @@ impl Engine {
 
     /// As [`offline`](Self::offline), with the player's settings and a rate.
     pub fn offline_with(settings: Settings, rate: SampleRate) -> Offline {
-        let (mut engine, mixer) = Self::with_mixer(settings, rate);
-        engine.is_offline = true;
+        let (mut engine, mut mixer) = Self::with_mixer(settings, rate);
+        (engine.is_offline, engine.stage.streamer.is_inline, engine.stage.doppler_lag) = (true, true, 0.0);
+        mixer.stop_timing();
         Offline { engine, mixer }
     }
 
     /// What some sounds would give by themselves if nothing moved, as frames × 2 channels: up to
-    /// `max_frames`, or until the last of them ends. One that is not being mixed adds nothing,
+    /// `max_frames`, or until the last of them ends. One that is not being mixed, or is generated, adds nothing,
     /// and none is disturbed.
     pub fn audition(&mut self, sounds: &[Sound], max_frames: usize) -> Array2<f32> {
-        let solos: Vec<Start> =
-            self.command(|stage| sounds.iter().filter_map(|&sound| stage.solo(sound)).collect());
-        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), solos.len());
-        outbox.push(self.master_command());
-        let mut frames = 0;
-        for (voice, start) in (0..).zip(solos) {
-            let left =
-                if start.looping { u64::MAX } else { start.playhead.frames_until(start.load.pcm.frames()) };
+        let slots =
+            self.command(|stage| Vec::from_iter(sounds.iter().filter_map(|&sound| stage.find_mixed(sound))));
+        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), slots.len());
+        let (now, mut frames, mut pumps) = (self.stage.time.now, 0, Vec::new());
+        mixer.start_at(now);
+        self.stage.master.controls().into_iter().for_each(|control| outbox.push(Command::Master(control)));
+        for (voice, slot) in (0..).zip(slots) {
+            let (entry, mut start) = (self.stage.sounds.entry(slot), self.stage.start_of(slot));
+            let (Some(clip), form) = (entry.material.clip(), entry.form()) else { continue };
+            let material = Material::new(clip, &form, start.playhead.frame(), &mut Streamer::inline(), false);
+            if let Some(pump) = material.pump() {
+                let travel = (start.playhead.travel(max_frames as u64) >> 32) as u64;
+                pump.measure_within(start.playhead.frame().saturating_add(travel));
+                pumps.push(Arc::clone(pump));
+            }
+            let shape = material.shape(&form);
+            let left = if shape.lap.is_some() { u64::MAX } else { start.playhead.frames_until(shape.end) };
             frames = frames.max(left.min(max_frames as u64) as usize);
-            outbox.push(Command::Voice(voice, Change::Start(start)));
+            (start.load, start.playhead) = (entry.load(&material, &form), start.playhead.as_beginning());
+            if !entry.is_fading(now) {
+                start.fader = Fader::steady(start.fader.target);
+            }
+            outbox.push(Command::Voice(voice, Change::Start(start.into())));
         }
         outbox.flush();
-        mixer.render(&mut vec![[0.0; 2]; self.latency()]);
-        collect(frames, |out| mixer.render(out))
+        let mut render = |out: &mut [[f32; 2]]| {
+            for block in out.chunks_mut(AUDITION_BLOCK) {
+                pumps.iter().for_each(|pump| pump.fill(AUDITION_AHEAD));
+                mixer.render(block);
+            }
+        };
+        render(&mut vec![[0.0; 2]; self.latency()]);
+        collect(frames, render)
     }
 }
 
@@ -63,9 +91,7 @@ impl Offline {
 
     /// As [`render`](Self::render), into interleaved left and right samples.
     pub fn render_into(&mut self, out: &mut [[f32; 2]]) {
-        if self.engine.stage.sounds.any_moved() {
-            self.engine.update();
-        }
+        self.catch_up();
         if self.engine.now() == 0 && !out.is_empty() {
             self.run(&mut vec![[0.0; 2]; self.engine.latency()]);
         }
@@ -86,23 +112,36 @@ impl Offline {
         self.mixer.skip_fade_ins();
     }
 
+    /// Does what has come due, and updates if that or the application has moved anything.
+    fn catch_up(&mut self) {
+        self.engine.command(|stage| stage.sounds.any_moved().then(|| stage.update()));
+    }
+
     fn run(&mut self, mut out: &mut [[f32; 2]]) {
         // A waiting loop is offered a voice on a fixed grid of output frames, not wherever a call ends.
         let tick = u64::from(self.engine.sample_rate().ramp_frames());
         while !out.is_empty() {
             let past_tick = (self.engine.now() + tick - self.engine.latency() as u64) % tick;
-            if past_tick == 0 {
-                self.engine.update();
+            if self.engine.stage.next_chore() <= self.engine.now() {
+                self.catch_up();
             }
+            if past_tick == 0 {
+                self.engine.command(Stage::share_voices);
+            }
+            self.engine.stage.fill_streams();
             if self.engine.stage.outbox.has_backlog() {
                 self.mixer.render(&mut []);
                 self.engine.stage.outbox.flush();
             }
-            let until_tick =
-                if self.engine.stage.has_waiting() { (tick - past_tick) as usize } else { usize::MAX };
-            let (span, rest) = out.split_at_mut(until_tick.min(out.len()));
+            let until_tick = if self.engine.stage.needs_updates() { tick - past_tick } else { u64::MAX };
+            let until_chore = self.engine.stage.next_chore().saturating_sub(self.engine.now()).max(1);
+            let (span, rest) = out.split_at_mut(until_tick.min(until_chore).min(out.len() as u64) as usize);
             self.mixer.render(span);
             out = rest;
+        }
+        // A stream that is not heard is measured only when the engine looks at it.
+        if self.engine.stage.has_streams() {
+            self.engine.command(|_| {});
         }
     }
 }

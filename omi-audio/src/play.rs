@@ -1,14 +1,16 @@
 //! How to play a clip.
 
-use crate::clip::{Clip, Form};
+use crate::clip::{Clip, ENDLESS, Form};
 use crate::curves::{Route, equal_power_pan};
 use crate::limits::{GAINS, RATES};
-use crate::model::{EmitterKind, Positional};
+use crate::model::{EmitterKind, Planar, Positional};
 use crate::owner::{Owner, Tether};
 use crate::pose::Pose;
 use crate::sample_rate::SampleRate;
 use crate::warning::Parameter;
+use glam::Vec3;
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 
 /// Where and how a sound plays. The default is [`global`](Self::global).
 ///
@@ -28,7 +30,24 @@ pub struct Play {
     pub(crate) looping: bool,
     pub(crate) priority: f32,
     pub(crate) offset_seconds: f64,
-    pub(crate) owner: Option<Tether>,
+    pub(crate) fade_in_seconds: f64,
+    pub(crate) random_pitch: f32,
+    pub(crate) velocity: Option<Vec3>,
+    pub(crate) manner: Manner,
+}
+
+/// The choices that hold for all of a sound's life.
+#[derive(Clone, Debug)]
+pub struct Manner {
+    pub owner: Option<Tether>,
+    /// The seconds between which it repeats, when it loops.
+    pub lap: [f64; 2],
+    pub polyphony: Option<usize>,
+    pub ignores_pause: bool,
+    pub doppler: f32,
+    /// Hertz, and the metres at which that is the cutoff.
+    pub low_pass: Option<[f32; 2]>,
+    pub panning_strength: f32,
 }
 
 impl Default for Play {
@@ -58,8 +77,25 @@ impl Play {
             looping: false,
             priority: 0.0,
             offset_seconds: 0.0,
-            owner: None,
+            fade_in_seconds: 0.0,
+            random_pitch: 0.0,
+            velocity: None,
+            manner: Manner {
+                owner: None,
+                lap: [0.0, f64::INFINITY],
+                polyphony: None,
+                ignores_pause: false,
+                doppler: 1.0,
+                low_pass: None,
+                panning_strength: 1.0,
+            },
         }
+    }
+
+    /// From a place in a flat world, heard by the [2D listener](crate::Engine::set_listener_2d).
+    pub fn at_2d(curves: Planar, position: impl Into<mint::Vector2<f32>>) -> Self {
+        let position = position.into();
+        Self { route: Route::Planar(curves), pose: Pose::at([position.x, position.y, 0.0]), ..Self::global() }
     }
 
     /// In mono at equal power, from −1 (left) to 1 (right). The centre is −3 dB in each ear.
@@ -87,6 +123,63 @@ impl Play {
         Self { looping, ..self }
     }
 
+    /// Loops, and repeats only these seconds of the clip: what is before them plays once, and what is after them when
+    /// looping is [turned off](crate::Engine::set_looping). Each is taken to the clip's nearest frame. The end may be
+    /// infinite; if the start is past the clip's end, all of it repeats.
+    pub fn loop_between(mut self, seconds: Range<f64>) -> Self {
+        self.manner.lap = [seconds.start, seconds.end];
+        self.looping(true)
+    }
+
+    /// Rises from silence over these seconds, evenly in amplitude. Default 0.
+    pub fn fade_in(self, seconds: f64) -> Self {
+        Self { fade_in_seconds: seconds, ..self }
+    }
+
+    /// Multiplies the rate, for all of the sound's life, by a number drawn evenly from `1 ± share`. From 0 to 1;
+    /// default 0. See [`Engine::set_seed`](crate::Engine::set_seed).
+    pub fn random_pitch(self, share: f32) -> Self {
+        Self { random_pitch: share, ..self }
+    }
+
+    /// Lets at most `sounds` play this clip at once, of those that were given a limit. The one that gives way is picked
+    /// as when voices run short, and may be this one.
+    pub fn polyphony(mut self, sounds: usize) -> Self {
+        self.manner.polyphony = Some(sounds);
+        self
+    }
+
+    /// Goes on while the game is [paused](crate::Engine::set_paused), as a menu's sounds do.
+    pub fn ignoring_pause(mut self) -> Self {
+        self.manner.ignores_pause = true;
+        self
+    }
+
+    /// How much it heeds the engine's [doppler](crate::Engine::set_doppler), as a factor on speeds. At least 0;
+    /// default 1.
+    pub fn doppler(mut self, scale: f32) -> Self {
+        self.manner.doppler = scale;
+        self
+    }
+
+    /// As [`Engine::set_velocity`](crate::Engine::set_velocity), from its first frame.
+    pub fn velocity(self, velocity: impl Into<mint::Vector3<f32>>) -> Self {
+        Self { velocity: Some(velocity.into().into()), ..self }
+    }
+
+    /// Dulls it with distance. At `metres` it is 3 dB down at `hz`, and loses up to 12 dB an octave above that. Each
+    /// doubling of distance halves the cutoff. Both are above 0. Global, panned and 2D sounds are not dulled.
+    pub fn low_pass(mut self, hz: f32, metres: f32) -> Self {
+        self.manner.low_pass = Some([hz, metres]);
+        self
+    }
+
+    /// How far its place pans it, from 0 (always the centre) to 1, the default.
+    pub fn panning_strength(mut self, strength: f32) -> Self {
+        self.manner.panning_strength = strength;
+        self
+    }
+
     /// When voices run short, higher wins. Any finite number; default 0.
     pub fn priority(self, priority: f32) -> Self {
         Self { priority, ..self }
@@ -98,30 +191,52 @@ impl Play {
     }
 
     /// Stops the sound when `owner` is dropped.
-    pub fn owned_by(self, owner: &Owner) -> Self {
-        Self { owner: Some(owner.tether()), ..self }
+    pub fn owned_by(mut self, owner: &Owner) -> Self {
+        self.manner.owner = Some(owner.tether());
+        self
     }
 
     /// As [`Engine::prepare`](crate::Engine::prepare), for an engine at `rate`, on any thread.
     pub fn prepare(&self, clip: &Clip, rate: SampleRate) {
-        clip.in_form(self.form(rate));
+        clip.in_form(&self.form(rate));
     }
 
     pub(crate) fn form(&self, rate: SampleRate) -> Form {
-        Form { rate, mono: self.route.is_mono(), looped: self.looping }
+        Form { rate, mono: self.route.is_mono(), lap: self.looping.then_some(self.manner.lap) }
+    }
+
+    pub(crate) fn first_frame(&self, rate: SampleRate) -> u64 {
+        frame_of(self.offset_seconds, rate)
     }
 
     /// The first value that cannot be used.
     pub(crate) fn fault(&self) -> Option<Parameter> {
+        let Manner { lap: [start, end], doppler, low_pass, panning_strength, .. } = self.manner;
         let checks = [
+            (is_time(start) && start < end, Parameter::Loop),
+            (is_time(self.fade_in_seconds), Parameter::Fade),
+            ((0.0..=1.0).contains(&self.random_pitch), Parameter::Rate),
+            (self.velocity.is_none_or(Vec3::is_finite), Parameter::Velocity),
+            ((0.0..f32::INFINITY).contains(&doppler), Parameter::Doppler),
+            (low_pass.iter().flatten().all(|value| *value > 0.0 && value.is_finite()), Parameter::Curves),
+            ((0.0..=1.0).contains(&panning_strength), Parameter::Pan),
             (self.pose.is_finite(), Parameter::Pose),
             (GAINS.contains(&self.gain), Parameter::Gain),
             (RATES.contains(&self.rate), Parameter::Rate),
             (self.priority.is_finite(), Parameter::Priority),
-            ((0.0..f64::INFINITY).contains(&self.offset_seconds), Parameter::Offset),
+            (is_time(self.offset_seconds), Parameter::Offset),
         ];
         route_fault(&self.route).or(checks.into_iter().find(|(usable, _)| !usable).map(|(_, fault)| fault))
     }
+}
+
+pub fn is_time(seconds: f64) -> bool {
+    (0.0..f64::INFINITY).contains(&seconds)
+}
+
+/// Held to where no sum with the clock overflows.
+pub fn frame_of(seconds: f64, rate: SampleRate) -> u64 {
+    rate.frames(seconds).min(ENDLESS / 2)
 }
 
 pub fn panned(pan: f32) -> Route {
@@ -133,6 +248,7 @@ pub fn panned(pan: f32) -> Route {
 pub fn route_fault(route: &Route) -> Option<Parameter> {
     match route {
         Route::Emitter(kind) => (!kind.is_usable()).then_some(Parameter::Curves),
+        Route::Planar(curves) => (!curves.is_usable()).then_some(Parameter::Curves),
         Route::Direct { ears, .. } => (!ears.iter().all(|ear| GAINS.contains(ear))).then_some(Parameter::Pan),
     }
 }

@@ -1,4 +1,4 @@
-//! A place in a clip, and how fast it moves.
+//! How far a sound has gone from the start of its clip, laps of a loop included, and how fast it moves.
 //!
 //! The arithmetic is on integers, so any way of cutting time into steps arrives at the same place. That lets
 //! the engine keep time for a sound that is not mixed, and hand it back to the mixer in phase.
@@ -10,7 +10,8 @@ pub const ONE: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Playhead {
-    position: u64,
+    frame: u64,
+    fraction: u32,
     /// The step per output frame once the ramp is over.
     target: u64,
     /// How much the step shrinks on each frame of the ramp.
@@ -21,17 +22,27 @@ pub struct Playhead {
 
 impl Playhead {
     pub fn new(frame: u64, rate: f32) -> Self {
-        Self { position: frame * ONE, target: step_of(rate), slope: 0, ramp_left: 0, has_moved: frame > 0 }
+        Self { frame, fraction: 0, target: step_of(rate), slope: 0, ramp_left: 0, has_moved: frame > 0 }
     }
 
     #[inline]
-    pub fn position(&self) -> u64 {
-        self.position
+    pub fn fraction(&self) -> u64 {
+        self.fraction.into()
     }
 
     #[inline]
-    pub fn frame(&self) -> usize {
-        (self.position / ONE) as usize
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// At another frame, with its ramp over.
+    pub fn moved_to(self, frame: u64) -> Self {
+        Self { frame, fraction: 0, ramp_left: 0, has_moved: frame > 0, ..self }
+    }
+
+    /// The same place in another lap of a loop.
+    pub fn in_lap(self, frame: u64) -> Self {
+        Self { frame, ..self }
     }
 
     /// Whether this is past the sound's very first frame.
@@ -63,7 +74,7 @@ impl Playhead {
     /// Whether it lands on every frame of the clip in turn, so that nothing needs interpolating.
     #[inline]
     pub fn is_on_frames(&self) -> bool {
-        self.target == ONE && self.ramp_left == 0 && self.position.is_multiple_of(ONE)
+        self.target == ONE && self.ramp_left == 0 && self.fraction == 0
     }
 
     pub fn set_rate(&mut self, rate: f32, ramp_frames: u32) {
@@ -83,28 +94,26 @@ impl Playhead {
         (u128::from(frames) * u128::from(self.target)).wrapping_add_signed(extra.into())
     }
 
-    /// `loop_frames` is the length of a clip that loops.
     #[inline]
-    pub fn advance(&mut self, frames: u64, loop_frames: Option<usize>) {
-        let position = u128::from(self.position) + self.travel(frames);
-        self.position = match loop_frames.map(|length| length as u128 * u128::from(ONE)) {
-            Some(length) if position >= length => (position % length) as u64,
-            _ => position.try_into().unwrap_or(u64::MAX),
-        };
+    pub fn advance(&mut self, frames: u64) {
+        let past_frame = u128::from(self.fraction) + self.travel(frames);
+        (self.frame, self.fraction) =
+            (self.frame.saturating_add((past_frame >> 32) as u64), past_frame as u32);
         self.ramp_left -= frames.min(self.ramp_left.into()) as u32;
         self.has_moved |= frames > 0;
     }
 
     /// The output frames that pass before it reaches the clip frame `end`.
-    pub fn frames_until(&self, end: usize) -> u64 {
-        let distance = (end as u64 * ONE).saturating_sub(self.position);
+    pub fn frames_until(&self, end: u64) -> u64 {
+        let distance =
+            (u128::from(end.saturating_sub(self.frame)) << 32).saturating_sub(self.fraction.into());
         let (mut low, mut high) = (0, u64::from(self.ramp_left));
-        if let Some(rest) = distance.checked_sub(self.travel(high) as u64) {
-            return high + rest.div_ceil(self.target);
+        if let Some(rest) = distance.checked_sub(self.travel(high)) {
+            return rest.div_ceil(self.target.into()).try_into().unwrap_or(u64::MAX).saturating_add(high);
         }
         while low < high {
             let middle = low.midpoint(high);
-            if self.travel(middle) < distance.into() { low = middle + 1 } else { high = middle }
+            if self.travel(middle) < distance { low = middle + 1 } else { high = middle }
         }
         low
     }
@@ -124,16 +133,16 @@ mod tests {
         for _ in 0..200 {
             let mut leaping = Playhead::new(1, 0.1 + 4.0 * rng.f32());
             leaping.set_rate(0.1 + 4.0 * rng.f32(), 480);
-            let (end, mut stepping, mut frames) = (rng.usize(2..3000), leaping, 0);
-            let mut summed = stepping.position();
+            let (end, mut stepping, mut frames) = (rng.u64(2..3000), leaping, 0);
+            let mut summed = ONE;
             while stepping.frame() < end {
                 summed += stepping.step().0;
-                stepping.advance(1, None);
+                stepping.advance(1);
                 frames += 1;
             }
             assert_eq!(leaping.frames_until(end), frames);
-            leaping.advance(frames, None);
-            assert_eq!(leaping.position(), summed);
+            leaping.advance(frames);
+            assert_eq!(leaping.frame() * ONE + leaping.fraction(), summed);
         }
     }
 }

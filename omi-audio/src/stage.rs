@@ -1,31 +1,64 @@
 //! The engine's bookkeeping: which sounds there are, where each is in its clip, and which hold the voices.
 
+mod acting;
+mod action;
+mod agenda;
 mod entry;
+mod handle;
+mod journal;
+mod master;
+mod material;
+mod moving;
+mod planning;
 mod pool;
+mod seating;
 mod sounds;
+mod streaming;
+mod time;
+mod transport;
 
+pub use action::{Action, Hold};
+pub use agenda::{Moment, NEVER};
 pub use entry::Entry;
-pub use sounds::{Sound, SoundState};
+pub use handle::{Sound, SoundState};
+pub use journal::Ending;
+pub use material::Material;
 
-use crate::curves::{Ears, Route};
-use crate::link::{Change, Command, Outbox, Start};
+use crate::curves::Ears;
+use crate::doppler::{Doppler, Motion};
+use crate::link::Outbox;
 use crate::owner;
 use crate::sample_rate::SampleRate;
+use crate::stats::Stats;
+use crate::stream::Streamer;
+use crate::warning::Warning;
 use fearless_simd::Level;
+use journal::Journal;
+use master::Master;
 use pool::{Pool, Rank};
 use sounds::Sounds;
+use std::collections::HashMap;
+use time::Time;
 
 /// Values reach it already checked. It queues commands, and leaves sending them to the engine.
 pub struct Stage {
     pub sounds: Sounds,
     pub outbox: Outbox,
-    /// The frame on which what is done now takes effect.
-    pub now: u64,
+    pub time: Time,
+    pub master: Master,
+    pub journal: Journal,
+    pub streamer: Streamer,
+    pub warnings: Vec<Warning>,
+    pub ears: Ears,
+    pub listener_motion: Motion,
+    pub doppler: Option<Doppler>,
+    /// The seconds over which a doppler shift settles.
+    pub doppler_lag: f64,
+    /// When shifts were last worked out, in steady seconds.
+    shifted_at: f64,
     pool: Pool,
-    rate: SampleRate,
-    ears: Ears,
     is_muted: bool,
-    /// Whether an audible loop may be without a voice.
+    /// Whether an audible sound may be without a voice.
     has_waiting: bool,
     /// Whether a voice has come free, or a rank changed, since the voices were last shared out.
     is_unsettled: bool,
@@ -34,6 +67,13 @@ pub struct Stage {
     newcomers: Vec<usize>,
     /// Scratch space for sharing the voices out.
     ranks: Vec<Rank>,
+    /// Sounds whose voices have plans that are out of date.
+    replanned: Vec<usize>,
+    last_item_id: u64,
+    /// Those that are not played from memory.
+    streams: Vec<usize>,
+    /// For each clip, the sounds that have started under a limit of polyphony.
+    choirs: HashMap<usize, Vec<usize>>,
 }
 
 impl Stage {
@@ -41,267 +81,107 @@ impl Stage {
         Self {
             sounds: Sounds::new(Level::new()),
             outbox,
-            now: 0,
-            pool: Pool::new(voices),
-            rate,
+            time: Time::new(rate),
+            master: Master::default(),
+            journal: Journal::default(),
+            streamer: Streamer::default(),
+            warnings: Vec::new(),
             ears: Ears::default(),
+            listener_motion: Motion::default(),
+            doppler: None,
+            doppler_lag: moving::LIVE_LAG_SECONDS,
+            shifted_at: 0.0,
+            pool: Pool::new(voices),
             is_muted: false,
             has_waiting: false,
             is_unsettled: false,
             owner_drops: owner::drops(),
             newcomers: Vec::new(),
             ranks: Vec::new(),
+            replanned: Vec::new(),
+            last_item_id: 0,
+            streams: Vec::new(),
+            choirs: HashMap::new(),
         }
     }
 
-    pub fn has_waiting(&self) -> bool {
-        self.has_waiting
+    /// Whether anything depends on how often it is updated.
+    pub fn needs_updates(&self) -> bool {
+        self.has_waiting || self.has_streams()
+    }
+
+    pub fn has_streams(&self) -> bool {
+        !self.streams.is_empty()
+    }
+
+    /// No sound has anything on its agenda before this frame.
+    pub fn next_chore(&self) -> u64 {
+        self.sounds.first_chore.min(self.master.next_item())
     }
 
     pub fn has_voices_in_use(&self) -> bool {
         !self.pool.is_empty()
     }
 
-    /// Moves the clock, and ends the sounds whose time has come or whose owner has gone.
+    /// Moves the clock, and does all that has come due. Where the mixer had a plan, it has done its part already.
     pub fn advance_to(&mut self, now: u64) {
-        self.now = now;
+        if std::mem::replace(&mut self.time.now, now) != now {
+            self.watch_streams();
+            self.catch_up_master();
+        }
         let drops = owner::drops();
         let owner_gone = std::mem::replace(&mut self.owner_drops, drops) != drops;
-        for slot in self.sounds.over(now, owner_gone) {
-            // The mixer lets the voice go by itself, after the last sample or a fade.
-            self.vacate(slot);
-            self.sounds.remove(slot);
-        }
-    }
-
-    pub fn set_listener(&mut self, ears: Ears) {
-        if std::mem::replace(&mut self.ears, ears) != ears {
-            self.sounds.mark_all_moved();
-        }
-    }
-
-    pub fn set_muted(&mut self, is_muted: bool) {
-        if std::mem::replace(&mut self.is_muted, is_muted) != is_muted {
-            self.is_unsettled = true;
-            self.update();
-        }
-    }
-
-    pub fn start(&mut self, mut entry: Entry, gain: f32) -> Sound {
-        entry.since = self.now;
-        let (sound, slot) = self.sounds.insert(entry, gain);
-        self.refresh(slot);
-        sound
-    }
-
-    pub fn stop(&mut self, slot: usize) {
-        self.release(slot);
-        self.sounds.remove(slot);
-    }
-
-    pub fn set_paused(&mut self, slot: usize, paused: bool) {
-        self.sounds.retime(slot, self.now, |entry| entry.is_paused = paused);
-        self.refresh(slot);
-    }
-
-    pub fn set_rate(&mut self, slot: usize, rate: f32) {
-        self.sounds.retime(slot, self.now, |entry| entry.playhead.set_rate(rate, self.rate.ramp_frames()));
-        if let Some(voice) = self.sounds.entry(slot).voice {
-            self.outbox.push(Command::Voice(voice, Change::Rate(rate)));
-        }
-    }
-
-    pub fn set_gain(&mut self, slot: usize, gain: f32) {
-        self.sounds.set_gain(slot, gain);
-        self.refresh(slot);
-    }
-
-    pub fn set_route(&mut self, slot: usize, route: Route) {
-        self.sounds.set_route(slot, route);
-        // A change between mono and stereo is a cross-fade to other samples.
-        if self.sounds.entry_mut(slot).reload(self.rate) {
-            self.release(slot);
-        }
-        self.refresh(slot);
-    }
-
-    /// The voice cross-fades to one that is in phase with it, which changes no sample.
-    pub fn set_looping(&mut self, slot: usize, looping: bool) {
-        if self.sounds.entry(slot).looping != looping {
-            self.sounds.retime(slot, self.now, |entry| {
-                entry.looping = looping;
-                entry.reload(self.rate);
-            });
-            self.release(slot);
-            self.refresh(slot);
-        }
-    }
-
-    pub fn set_priority(&mut self, slot: usize, priority: f32) {
-        self.sounds.entry_mut(slot).priority = priority;
-        if let Some(voice) = self.sounds.entry(slot).voice {
-            self.pool.set_rank(voice, self.rank(slot));
-        }
-        self.is_unsettled = true;
-    }
-
-    /// Aims every sound that has moved, and gives the voices to the most important audible ones.
-    pub fn update(&mut self) {
-        let has_moved = self.sounds.aim_moved(&self.ears);
-        if !has_moved && !self.is_unsettled {
-            return;
-        }
-        for voice in 0..self.pool.used() {
-            if let Some(slot) = self.pool.holder(voice) {
-                self.steer(voice, slot);
+        for (slot, sound) in self.sounds.due(now, owner_gone) {
+            // One sound's start can end another.
+            if self.sounds.find(sound).is_some() {
+                self.catch_up(slot);
             }
         }
-        self.judge_newcomers();
-        self.judge_all();
-        self.is_unsettled = false;
     }
 
-    /// What would play a sound that has a voice from where it is now, at its level.
-    pub fn solo(&self, sound: Sound) -> Option<Start> {
-        let slot = self.sounds.find(sound).filter(|&slot| self.sounds.entry(slot).voice.is_some())?;
-        let start = self.start_of(slot);
-        Some(Start { playhead: start.playhead.as_beginning(), ..start })
+    /// Queues what a group of calls has left undecided.
+    pub fn settle(&mut self) {
+        self.judge_newcomers();
+        self.send_plans();
     }
 
     pub fn state(&self, sound: Sound, now: u64) -> SoundState {
-        match self.sounds.find_playing(sound, now).map(|slot| (slot, self.sounds.entry(slot))) {
-            None => SoundState::Ended,
-            Some((_, entry)) if entry.is_paused => SoundState::Paused,
-            Some((_, entry)) if entry.voice.is_some() => SoundState::Mixed,
-            Some((slot, _)) if self.is_wanted(slot) => SoundState::Waiting,
-            Some(_) => SoundState::Inaudible,
+        let Some((slot, entry, transport)) = self.sounds.foresee(sound, now) else {
+            return SoundState::Ended;
+        };
+        match transport.holds {
+            holds if holds.has(Hold::Paused) || holds.has(Hold::Frozen) => SoundState::Paused,
+            holds if holds.any() => SoundState::Scheduled,
+            _ if entry.voice.is_some() => SoundState::Mixed,
+            _ if self.is_wanted(slot) => SoundState::Waiting,
+            _ => SoundState::Inaudible,
         }
     }
 
-    #[inline]
-    fn is_wanted(&self, slot: usize) -> bool {
-        !self.is_muted && self.sounds.is_running_and_audible(slot)
-    }
-
-    /// Acts at once on a change to one sound.
-    fn refresh(&mut self, slot: usize) {
-        self.sounds.aim(slot, &self.ears);
-        self.is_unsettled = true;
-        match self.sounds.entry(slot).voice {
-            Some(voice) => self.steer(voice, slot),
-            None if self.is_wanted(slot) => self.contend(slot),
-            None => {}
-        }
-    }
-
-    #[inline]
-    fn steer(&mut self, voice: u32, slot: usize) {
-        let gains = self.sounds.ears(slot);
-        if !self.is_wanted(slot) {
-            self.release(slot);
-        } else if self.pool.set_gains(voice, gains) {
-            self.outbox.push(Command::Voice(voice, Change::Gains(gains)));
-        }
-    }
-
-    #[inline]
-    fn rank(&self, slot: usize) -> Rank {
-        Rank::new(slot, self.sounds.entry(slot).priority, self.sounds.ears(slot), self.sounds.serial(slot))
-    }
-
-    fn contend(&mut self, slot: usize) {
-        if self.pool.vacancies() > 0 && !self.has_waiting {
-            self.seat(slot)
-        } else {
-            self.newcomers.push(slot)
-        }
-    }
-
-    /// Decides on the sounds that found no voice to spare. A group's are judged together, in one pass.
-    pub fn judge_newcomers(&mut self) {
-        if self.newcomers.is_empty() {
-            return;
-        }
-        if self.has_waiting && self.pool.vacancies() > 0 {
-            // A voice has come free since the last update, and the loops that wait have their claims too.
-            self.newcomers.extend(self.sounds.wanting_a_voice());
-        }
-        self.newcomers.sort_unstable();
-        self.newcomers.dedup();
-        let mut ranks = std::mem::take(&mut self.ranks);
-        let still_keen = |&&slot: &&usize| self.is_wanted(slot) && self.sounds.entry(slot).voice.is_none();
-        ranks.extend(self.newcomers.iter().filter(still_keen).map(|&slot| self.rank(slot)));
-        self.newcomers.clear();
-        self.share_out(ranks, |rank| rank);
-    }
-
-    fn judge_all(&mut self) {
-        let mut ranks = std::mem::take(&mut self.ranks);
-        if !self.is_muted {
-            self.sounds.wanting_a_voice().for_each(|slot| ranks.push(self.rank(slot)));
-        }
-        self.has_waiting = false;
-        self.share_out(ranks, Rank::with_tenure);
-    }
-
-    /// Gives the voices to the strongest among `ranks` and their present holders, whose claims `defend` adjusts.
-    fn share_out(&mut self, mut ranks: Vec<Rank>, defend: impl Fn(Rank) -> Rank) {
-        let excess = ranks.len().saturating_sub(self.pool.vacancies());
-        if excess > 0 {
-            ranks.extend(self.pool.ranks().map(defend));
-            ranks.select_nth_unstable(excess - 1);
-        }
-        for loser in &ranks[..excess] {
-            self.turn_away(loser.slot());
-        }
-        for winner in &ranks[excess..] {
-            if self.sounds.entry(winner.slot()).voice.is_none() {
-                self.seat(winner.slot());
+    pub fn stats(&self, now: u64) -> Stats {
+        let gauges = &self.outbox.gauges;
+        let mut stats = Stats {
+            voices: self.pool.size(),
+            streams: self.streams.len(),
+            steals: self.journal.steals,
+            refusals: self.journal.refusals,
+            underruns: gauges.underruns.get(),
+            dropouts: gauges.dropouts.get(),
+            limited_frames: gauges.limited_frames.get(),
+            limiting_db: crate::levels::decibels(1.0 - gauges.limiting.get()).abs(),
+            load: gauges.load.get(),
+            peak_load: gauges.peak_load.get(),
+            has_faulted: gauges.has_faulted.load(std::sync::atomic::Ordering::Relaxed),
+            ..Stats::default()
+        };
+        for sound in self.sounds.all() {
+            match self.state(sound, now) {
+                SoundState::Mixed => stats.mixed += 1,
+                SoundState::Inaudible | SoundState::Waiting => stats.virtual_sounds += 1,
+                SoundState::Paused | SoundState::Scheduled => stats.held += 1,
+                SoundState::Ended => {}
             }
         }
-        ranks.clear();
-        self.ranks = ranks;
-    }
-
-    /// A loop waits for another chance; a one-shot's moment has passed.
-    fn turn_away(&mut self, slot: usize) {
-        self.release(slot);
-        if self.sounds.entry(slot).looping {
-            self.has_waiting = true;
-        } else {
-            self.sounds.remove(slot);
-        }
-    }
-
-    fn seat(&mut self, slot: usize) {
-        let start = self.start_of(slot);
-        let voice = self.pool.take(self.rank(slot), start.gains);
-        self.sounds.set_voice(slot, Some(voice));
-        self.outbox.push(Command::Voice(voice, Change::Start(start)));
-    }
-
-    fn start_of(&self, slot: usize) -> Start {
-        let entry = self.sounds.entry(slot);
-        Start {
-            load: entry.load.clone(),
-            looping: entry.looping,
-            gains: self.sounds.ears(slot),
-            playhead: entry.playhead_at(self.now),
-            frame: self.now,
-        }
-    }
-
-    fn release(&mut self, slot: usize) {
-        if let Some(voice) = self.vacate(slot) {
-            self.outbox.push(Command::Voice(voice, Change::Release));
-        }
-    }
-
-    fn vacate(&mut self, slot: usize) -> Option<u32> {
-        let voice = self.sounds.entry(slot).voice?;
-        self.sounds.set_voice(slot, None);
-        self.pool.give_back(voice);
-        self.is_unsettled = true;
-        Some(voice)
+        stats
     }
 }

@@ -28,6 +28,18 @@ pub enum Warning {
         /// What is lost.
         flaw: ClipFlaw,
     },
+    /// A streamed clip could not be read, and its sound has ended.
+    #[error("a streamed clip {0}")]
+    FailedStream(ClipError),
+    /// Streaming a clip showed damage that its start did not. This comes when its sound ends.
+    #[error("a streamed clip {0}")]
+    FlawedStream(ClipFlaw),
+    /// The device that was chosen is not there, so the default one plays until it is. Holds its id.
+    #[error("no sound device has the id {0:?}, so playing on the default one")]
+    NoSuchDevice(String),
+    /// The mixer panicked. It is silent from now on, and time goes on.
+    #[error("the mixer failed, so playing silently")]
+    Fault,
     /// A value was NaN, infinite or out of range. The call changed nothing.
     #[error("refused a value for the {0} that is not finite or is out of range")]
     Refused(Parameter),
@@ -51,12 +63,22 @@ pub enum Parameter {
     Rate,
     /// A sound's priority.
     Priority,
-    /// Where in its clip a sound starts.
+    /// Where in its clip a sound starts, or seeks to.
     Offset,
     /// The player's volume.
     Volume,
     /// The muffle.
     Muffle,
+    /// The ends of a loop.
+    Loop,
+    /// The length of a fade.
+    Fade,
+    /// The velocity of a sound or of the listener.
+    Velocity,
+    /// The speed of sound, or a scale on the doppler shift.
+    Doppler,
+    /// A tempo or a beat.
+    Tempo,
 }
 
 impl fmt::Display for Parameter {

@@ -117,6 +117,7 @@ fn silence(
         (Phase::PassedOver, _) => Silence::PassedOver,
         _ if matches!(track.slot, Slot::Expected) => Silence::Loading,
         (_, SoundState::Mixed) => return None,
+        (_, SoundState::Paused) => Silence::Paused,
         _ if emitter.is_paused() => Silence::Paused,
         _ if emitter.is_hidden() => Silence::Hidden,
         _ if emitter.is_muted() => Silence::Muted,

@@ -15,7 +15,7 @@ pub enum Phase {
     /// Starts on the next update, unless it is playing then.
     Wanted,
     Sounding,
-    /// Between repeats, until this frame of the engine's clock.
+    /// Between repeats, until this frame of the game's time.
     Resting {
         until: u64,
     },
@@ -118,7 +118,7 @@ impl Track {
         }
         let offset = match self.phase {
             Phase::Due { offset } if !is_paused => offset,
-            Phase::Resting { until } if !is_paused && until <= engine.now() => 0.0,
+            Phase::Resting { until } if !is_paused && until <= game_frame(engine) => 0.0,
             _ => return self.wait(engine, is_paused),
         };
         engine.stop(self.sound);
@@ -131,10 +131,10 @@ impl Track {
         match self.phase {
             Phase::Stopped | Phase::PassedOver => engine.stop(self.sound),
             Phase::Resting { until } if is_paused => {
-                self.phase = Phase::Held { frames: until.saturating_sub(engine.now()) }
+                self.phase = Phase::Held { frames: until.saturating_sub(game_frame(engine)) }
             }
             Phase::Held { frames } if !is_paused => {
-                self.phase = Phase::Resting { until: engine.now().saturating_add(frames) }
+                self.phase = Phase::Resting { until: game_frame(engine).saturating_add(frames) }
             }
             _ => {}
         }
@@ -150,10 +150,14 @@ impl Track {
     }
 }
 
+fn game_frame(engine: &Engine) -> u64 {
+    engine.sample_rate().frames(engine.game_seconds())
+}
+
 fn rest(source: &Source, engine: &Engine, rng: &mut Rng) -> Phase {
     let wait =
         f64::from(source.repeat_interval) + f64::from(source.repeat_variance) * (2.0 * rng.f64() - 1.0);
-    Phase::Resting { until: engine.now().saturating_add(engine.sample_rate().frames(wait.max(0.0))) }
+    Phase::Resting { until: game_frame(engine).saturating_add(engine.sample_rate().frames(wait.max(0.0))) }
 }
 
 /// Of the tracks that are about to start, leaves one. A track with no clip has no chance.

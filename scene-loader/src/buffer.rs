@@ -3,8 +3,26 @@
 use crate::fetch;
 use crate::resolver::{ResolveError, Resolver, Resource};
 use omi_audio::model::AudioData;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
+
+type Shared = Arc<Mutex<Box<dyn Resource>>>;
+
+/// A scene's own file.
+pub enum SceneFile<'a> {
+    OnDisk(std::fs::File),
+    InMemory(Box<dyn Resource + 'a>),
+}
+
+impl SceneFile<'_> {
+    pub fn resource(&mut self) -> &mut dyn Resource {
+        match self {
+            Self::OnDisk(file) => file,
+            Self::InMemory(bytes) => bytes,
+        }
+    }
+}
 
 pub struct Buffer<'a> {
     index: usize,
@@ -14,8 +32,13 @@ pub struct Buffer<'a> {
 }
 
 enum File<'a> {
-    Unopened { uri: String },
-    Open(Box<dyn Resource + 'a>),
+    Unopened {
+        uri: String,
+    },
+    /// Streamed clips go on reading it after the world has loaded.
+    Shared(Shared),
+    /// A streamed clip takes a copy of its own part, so as not to hold all of it.
+    InMemory(Box<dyn Resource + 'a>),
     Failed(ResolveError),
 }
 
@@ -25,8 +48,12 @@ impl<'a> Buffer<'a> {
     }
 
     /// A GLB's binary chunk.
-    pub fn within(file: Box<dyn Resource + 'a>, window: Range<u64>) -> Self {
-        Self { index: 0, window, file: Mutex::new(File::Open(file)) }
+    pub fn within(file: SceneFile<'a>, window: Range<u64>) -> Self {
+        let file = match file {
+            SceneFile::OnDisk(file) => File::Shared(Arc::new(Mutex::new(Box::new(file)))),
+            SceneFile::InMemory(bytes) => File::InMemory(bytes),
+        };
+        Self { index: 0, window, file: Mutex::new(file) }
     }
 }
 
@@ -46,25 +73,33 @@ impl Span<'_> {
         Ok(Self { buffer: Arc::clone(&self.buffer), range })
     }
 
-    pub fn read(&self, resolver: &dyn Resolver, most: u64) -> Result<Vec<u8>, ResolveError> {
+    pub fn read(&self, resolver: &dyn Resolver) -> Result<Vec<u8>, ResolveError> {
+        Ok(fetch::read_range(&mut self.open(resolver, u64::MAX)?, 0..u64::MAX)?)
+    }
+
+    /// As a file of its own.
+    pub fn open(&self, resolver: &dyn Resolver, most: u64) -> Result<Box<dyn Resource>, ResolveError> {
         let Buffer { index, window, file } = &*self.buffer;
+        let length = self.range.end - self.range.start;
+        let range = || within(window, self.range.start, length).ok_or_else(fetch::past_the_end);
         let file = &mut *file.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             *file = match file {
                 File::Unopened { uri } => match fetch::open(resolver, uri) {
-                    Ok(resource) => File::Open(resource),
+                    Ok(resource) if fetch::is_inline(uri) => File::InMemory(resource),
+                    Ok(resource) => File::Shared(Arc::new(Mutex::new(resource))),
                     Err(error) => {
                         let name = AudioData::Uri(std::mem::take(uri)).to_string();
                         File::Failed(ResolveError::Unreadable(format!("buffer {index}: {name:?} {error}")))
                     }
                 },
-                File::Open(resource) => {
-                    let range = within(window, self.range.start, self.range.end - self.range.start);
-                    return fetch::read_exactly(
-                        &mut **resource,
-                        range.ok_or_else(fetch::past_the_end)?,
-                        most,
-                    );
+                File::InMemory(bytes) => {
+                    return Ok(Box::new(Cursor::new(fetch::read_exactly(bytes, range()?, most)?)));
+                }
+                File::Shared(file) => {
+                    let range = range()?;
+                    fetch::check(&mut *file.lock().unwrap_or_else(PoisonError::into_inner), &range, most)?;
+                    return Ok(Box::new(Window { file: Arc::clone(file), range, at: 0 }));
                 }
                 File::Failed(error) => return Err(error.clone()),
             }
@@ -75,4 +110,33 @@ impl Span<'_> {
 fn within(whole: &Range<u64>, offset: u64, length: u64) -> Option<Range<u64>> {
     let start = whole.start.checked_add(offset)?;
     Some(start..start.checked_add(length)?).filter(|part| part.end <= whole.end)
+}
+
+struct Window {
+    file: Shared,
+    range: Range<u64>,
+    at: u64,
+}
+
+impl Read for Window {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let from =
+            file.seek(SeekFrom::Start(self.range.start.saturating_add(self.at).min(self.range.end)))?;
+        let length = file.by_ref().take(self.range.end.saturating_sub(from)).read(out)?;
+        self.at += length as u64;
+        Ok(length)
+    }
+}
+
+impl Seek for Window {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let (base, offset) = match to {
+            SeekFrom::Start(at) => (at, 0),
+            SeekFrom::Current(offset) => (self.at, offset),
+            SeekFrom::End(offset) => (self.range.end - self.range.start, offset),
+        };
+        self.at = base.checked_add_signed(offset).ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.at)
+    }
 }

@@ -80,7 +80,7 @@ impl Driver {
         };
         let listener = engine.listener();
         let viewer = Viewer { position: listener.position(), forward: listener.forward(), up: listener.up() };
-        self.scene.tick(zero + engine.seconds(), &viewer);
+        self.scene.tick(zero + engine.game_seconds(), &viewer);
         if self.revision.replace(self.scene.revision()) != Some(self.scene.revision()) {
             for (index, (wire, place)) in self.wires.iter_mut().zip(self.scene.sounds()).enumerate() {
                 wire.follow(&self.scene, place, |change| {
@@ -96,8 +96,8 @@ impl Driver {
             Some(SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs_f64())
                 .filter(|_| engine.output() != Output::Host)
         };
-        let zero =
-            self.scene.now().or(self.epoch).or_else(wall_clock).unwrap_or(FIXED_EPOCH) - engine.seconds();
+        let zero = self.scene.now().or(self.epoch).or_else(wall_clock).unwrap_or(FIXED_EPOCH)
+            - engine.game_seconds();
         (self.clock, self.revision) = (Some((engine.id(), zero)), None);
         self.wires.iter_mut().for_each(|wire| wire.playback.starts = 0);
         zero

@@ -12,10 +12,18 @@ pub fn open(resolver: &dyn Resolver, uri: &str) -> Result<Box<dyn Resource>, Res
     Ok(Box::new(Cursor::new(bytes)))
 }
 
-pub fn read_whole(resolver: &dyn Resolver, uri: &str, most: u64) -> Result<Vec<u8>, ResolveError> {
+pub fn is_inline(uri: &str) -> bool {
+    DataUrl::process(uri).is_ok()
+}
+
+/// Refuses a file of more than `most` bytes.
+pub fn open_within(resolver: &dyn Resolver, uri: &str, most: u64) -> Result<Box<dyn Resource>, ResolveError> {
     let mut resource = open(resolver, uri)?;
-    let size = resource.seek(SeekFrom::End(0))?;
-    read_exactly(&mut *resource, 0..size, most)
+    if resource.seek(SeekFrom::End(0))? > most { Err(ResolveError::TooLarge(most)) } else { Ok(resource) }
+}
+
+pub fn read_whole(resolver: &dyn Resolver, uri: &str, most: u64) -> Result<Vec<u8>, ResolveError> {
+    Ok(read_range(&mut open_within(resolver, uri, most)?, 0..most)?)
 }
 
 pub fn read_exactly(
@@ -23,11 +31,16 @@ pub fn read_exactly(
     range: Range<u64>,
     most: u64,
 ) -> Result<Vec<u8>, ResolveError> {
-    let length = range.end - range.start;
-    if length > most {
+    check(resource, &range, most)?;
+    Ok(read_range(resource, range)?)
+}
+
+/// That a file has all of `range`, and that this is within a limit.
+pub fn check(resource: &mut dyn Resource, range: &Range<u64>, most: u64) -> Result<(), ResolveError> {
+    if range.end - range.start > most {
         return Err(ResolveError::TooLarge(most));
     }
-    Some(read_range(resource, range)?).filter(|bytes| bytes.len() as u64 == length).ok_or_else(past_the_end)
+    if resource.seek(SeekFrom::End(0))? < range.end { Err(past_the_end()) } else { Ok(()) }
 }
 
 pub fn past_the_end() -> ResolveError {

@@ -9,11 +9,11 @@ mod outline;
 mod silences;
 mod views;
 
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, SceneFile};
 use crate::clips::{Fallbacks, Means, Work};
 use crate::error::Error;
 use crate::options::Options;
-use crate::resolver::{Resolver, Resource};
+use crate::resolver::Resolver;
 use crate::warning::{Cause, Warning};
 use crate::world::World;
 use accessors::Accessors;
@@ -28,11 +28,11 @@ use views::Views;
 
 /// Returns the world, and the work that will bring its clips.
 pub fn load<'a>(
-    mut file: Box<dyn Resource + 'a>,
+    mut file: SceneFile<'a>,
     resolver: Arc<dyn Resolver>,
     options: &Options,
 ) -> Result<(World, Work<'a>), Error> {
-    let container = Container::read(&mut *file, options.limits.scene_bytes)?;
+    let container = Container::read(file.resource(), options.limits.scene_bytes)?;
     let text = container.text();
     let root = Root::parse(&text)?;
     let (mut warnings, scenes) = (Vec::new(), root.scene_names());

@@ -11,7 +11,7 @@ pub struct Limits {
     pub scene_bytes: u64,
     /// Bytes of one encoded clip. Default 1 GiB.
     pub clip_bytes: u64,
-    /// Bytes of all the world's decoded clips, as [`Clip::decoded_bytes`](omi_audio::Clip::decoded_bytes)
+    /// Bytes of all the world's clips in memory, as [`Clip::decoded_bytes`](omi_audio::Clip::decoded_bytes)
     /// counts them. Default 4 GiB, which is three hours of stereo.
     pub decoded_bytes: u64,
     /// Sources, counted once for each place where their emitter stands. Default 1,000,000.

@@ -1,16 +1,17 @@
 //! The ways to open a world.
 
+use crate::buffer::SceneFile;
 use crate::clips::Work;
 use crate::error::Error;
 use crate::folder::Folder;
 use crate::key::Key;
 use crate::limits::Limits;
 use crate::options::Options;
-use crate::resolver::{ResolveError, Resolver, Resource};
+use crate::resolver::{ResolveError, Resolver};
 use crate::world::World;
 use crate::{fetch, gltf, vrml};
 use omi_audio::model::BeyondMax;
-use omi_audio::{Clip, ClipError, SampleRate};
+use omi_audio::{Clip, ClipError, SampleRate, Storage};
 use std::fs::File;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -82,6 +83,20 @@ impl Loader {
         self
     }
 
+    /// Which clips are kept in memory, and which are streamed from their files or buffers. Default automatic. A
+    /// threshold is multiplied by the number of placed sources that play a clip, since each would decode it anew.
+    pub fn storage(mut self, storage: Storage) -> Self {
+        self.options.storage = storage;
+        self
+    }
+
+    /// Decodes each streamed clip once through while loading, so that the world's warnings cover all of it, as they
+    /// do for a clip in memory.
+    pub fn examine_streams(mut self) -> Self {
+        self.options.examines_streams = true;
+        self
+    }
+
     /// Picks the sequence of waits between repeats, and of random clips. Default 0, so every run is the same.
     pub fn seed(mut self, seed: u64) -> Self {
         self.options.seed = seed;
@@ -124,7 +139,7 @@ impl Loader {
         let file = File::open(&path)?;
         let folder = path.as_ref().parent().filter(|folder| !folder.as_os_str().is_empty());
         let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
-        self.load(file, &name, self.resolver_in(Some(folder.unwrap_or(Path::new("."))))?)
+        self.load(SceneFile::OnDisk(file), &name, self.resolver_in(Some(folder.unwrap_or(Path::new("."))))?)
     }
 
     /// Opens a scene at an `http` or `https` URL. Unless there is a resolver, its references reach only that
@@ -135,15 +150,15 @@ impl Loader {
         let name = web.scene_name();
         let resolver =
             if let Reach::Custom(resolver) = &self.reach { Arc::clone(resolver) } else { Arc::new(web) };
-        self.load(Cursor::new(bytes), &name, resolver)
+        self.load(in_memory(bytes), &name, resolver)
     }
 
     /// Opens a scene in memory. To load in the background, it copies the bytes.
     pub fn load_bytes(&self, bytes: &[u8]) -> Result<World, Error> {
         let (name, resolver) = ("(bytes)", self.resolver_in(None)?);
         match self.options.background {
-            Some(_) => self.load(Cursor::new(bytes.to_vec()), name, resolver),
-            None => self.read(Cursor::new(bytes), name, resolver).map(finish),
+            Some(_) => self.load(in_memory(bytes.to_vec()), name, resolver),
+            None => self.read(in_memory(bytes), name, resolver).map(finish),
         }
     }
 
@@ -158,7 +173,7 @@ impl Loader {
 
     fn load(
         &self,
-        scene: impl Resource + 'static,
+        scene: SceneFile<'static>,
         name: &str,
         resolver: Arc<dyn Resolver>,
     ) -> Result<World, Error> {
@@ -172,18 +187,22 @@ impl Loader {
 
     fn read<'a>(
         &self,
-        mut scene: impl Resource + 'a,
+        mut scene: SceneFile<'a>,
         name: &str,
         resolver: Arc<dyn Resolver>,
     ) -> Result<(World, Work<'a>), Error> {
-        if !vrml97::is_vrml(&fetch::read_range(&mut scene, 0..1024)?) {
-            return gltf::load(Box::new(scene), resolver, &self.options);
+        if !vrml97::is_vrml(&fetch::read_range(scene.resource(), 0..1024)?) {
+            return gltf::load(scene, resolver, &self.options);
         }
         match &self.options.scene {
             Some(key) => Err(Error::NoSuchScene { key: key.clone(), count: 0 }),
-            None => vrml::load(&mut scene, name, resolver, &self.options),
+            None => vrml::load(scene.resource(), name, resolver, &self.options),
         }
     }
+}
+
+fn in_memory<'a>(bytes: impl AsRef<[u8]> + Send + 'a) -> SceneFile<'a> {
+    SceneFile::InMemory(Box::new(Cursor::new(bytes)))
 }
 
 fn finish((mut world, work): (World, Work<'_>)) -> World {

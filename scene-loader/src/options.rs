@@ -3,7 +3,7 @@
 use crate::key::Key;
 use crate::limits::Limits;
 use omi_audio::model::BeyondMax;
-use omi_audio::{Clip, ClipError, SampleRate};
+use omi_audio::{Clip, ClipError, SampleRate, Storage};
 use std::sync::Arc;
 
 pub type Decoder = dyn Fn(&[u8], Option<&str>) -> Option<Result<Clip, ClipError>> + Send + Sync;
@@ -12,6 +12,8 @@ pub type Decoder = dyn Fn(&[u8], Option<&str>) -> Option<Result<Clip, ClipError>
 pub struct Options {
     pub beyond_max: Option<BeyondMax>,
     pub limits: Limits,
+    pub storage: Storage,
+    pub examines_streams: bool,
     pub seed: u64,
     pub epoch: Option<f64>,
     pub scene: Option<Key>,

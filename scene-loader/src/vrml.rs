@@ -55,8 +55,9 @@ pub fn load<'a>(
         }
     }
     let no_views = |_| Err(ResolveError::NotFound);
-    let (work, arrivals) =
-        Work::plan(&mut bridge, Means::new(resolver, options), locations, Fallbacks::AreUsual, no_views);
+    let mut means = Means::new(resolver, options);
+    means.needs_lengths = true;
+    let (work, arrivals) = Work::plan(&mut bridge, means, locations, Fallbacks::AreUsual, no_views);
     let driver = Some(Driver::new(scene, options.epoch));
     Ok((World { warnings, driver, arrivals: Some(arrivals), ..World::from(bridge) }, work))
 }

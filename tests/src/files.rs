@@ -1,5 +1,6 @@
 //! Files for the tests to open.
 
+use omi_audio::{Clip, Storage};
 use serde_json::{Value, json};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,13 @@ pub fn wav(samples: &[f32], sample_rate: u32) -> Vec<u8> {
     samples.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
     writer.finalize().unwrap();
     bytes.into_inner()
+}
+
+/// A clip that is decoded while it plays.
+pub fn streamed(bytes: impl Into<Vec<u8>>) -> Clip {
+    let clip = Clip::from_reader(Cursor::new(bytes.into()), Storage::Stream, 0).unwrap();
+    assert!(clip.is_streamed());
+    clip
 }
 
 /// A WAV file that is 0.5 throughout.

@@ -1,7 +1,7 @@
 //! Test signals, and instruments that measure them.
 
 use ndarray::Array2;
-use omi_audio::{Clip, Engine, Offline, SampleRate, Settings};
+use omi_audio::{Clip, Ending, Engine, Event, Mixer, Offline, SampleRate, Settings, Sound};
 use std::f64::consts::{PI, TAU};
 
 /// The rate of a default engine.
@@ -106,4 +106,29 @@ pub fn click_dbfs(samples: &[f32]) -> f64 {
     let filtered =
         |window: &[f32]| window.iter().zip(&taps).map(|(&x, tap)| f64::from(x) * tap).sum::<f64>().abs();
     db(samples.windows(taps.len()).map(filtered).max_by(f64::total_cmp).unwrap())
+}
+
+/// The frequency of a steady tone at [`HZ`], from the time between its first and last rise through zero.
+pub fn frequency(samples: &[f32]) -> f64 {
+    let rise = |(at, pair): (usize, &[f32])| {
+        (pair[0] < 0.0 && pair[1] >= 0.0).then(|| at as f64 + f64::from(pair[0] / (pair[0] - pair[1])))
+    };
+    let rises = Vec::from_iter(samples.windows(2).enumerate().filter_map(rise));
+    (rises.len() - 1) as f64 * f64::from(HZ) / (rises[rises.len() - 1] - rises[0])
+}
+
+/// How far one frequency is above another.
+pub fn cents(hz: f64, reference: f64) -> f64 {
+    1200.0 * (hz / reference).log2()
+}
+
+/// Both halves of an engine with a pool of this size.
+pub fn halves(voices: usize) -> (Engine, Mixer) {
+    Engine::with_mixer(Settings { voices, ..Settings::default() }, SampleRate::default())
+}
+
+/// The sounds that have ended since the last call.
+pub fn endings(engine: &mut Engine) -> Vec<(Sound, Ending)> {
+    let ending = |event| if let Event::Ended(sound, ending) = event { Some((sound, ending)) } else { None };
+    engine.take_events().into_iter().filter_map(ending).collect()
 }

@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_omi-audio"));
-    command.current_dir(folder).args(arguments);
+    // A sound server would be preferred to the devices that the tests make up.
+    command.current_dir(folder).args(arguments).env("PULSE_SERVER", "unix:/none");
     command
 }
 

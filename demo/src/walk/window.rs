@@ -103,7 +103,10 @@ impl eframe::App for App<'_> {
         Panel::top("status")
             .frame(bar)
             .show(ui, |ui| panel::status(ui, self.visit, self.engine, &self.meters));
-        Panel::bottom("keys").frame(bar).show(ui, keys);
+        Panel::bottom("keys").frame(bar).show(ui, |ui| {
+            ui.label(RichText::new(format!("{:#}", self.engine.stats())).color(style::FAINT));
+            keys(ui);
+        });
         let rows = Panel::bottom("emitters").frame(bar).resizable(true).default_size(190.0).min_size(90.0);
         rows.show(ui, |ui| emitter_rows(ui, self.visit, self.engine));
         CentralPanel::no_frame().show(ui, |ui| self.views.show(ui, self.visit, self.engine));

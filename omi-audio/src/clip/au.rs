@@ -1,16 +1,17 @@
 //! Sun's AU format: six big-endian words, and then samples of kinds that WAV has too.
 
+use super::bytes::Bytes;
 use super::error::ClipError;
 use super::wav::{self, Encoding, Samples};
 
-const HEADER: usize = 24;
+const HEADER: u64 = 24;
 
-/// Turns an AU file into a WAV file with the same samples. Anything else is left as it is.
-pub fn to_wav(bytes: &mut Vec<u8>) -> Result<(), ClipError> {
+/// A WAV file with an AU file's samples. `None` for anything else.
+pub fn to_wav(bytes: &Bytes, start: &[u8]) -> Result<Option<Bytes>, ClipError> {
     let Some([b".snd", words @ ..]) =
-        bytes.as_chunks::<4>().0.first_chunk::<6>().map(|words| words.each_ref())
+        start.as_chunks::<4>().0.first_chunk::<6>().map(|words| words.each_ref())
     else {
-        return Ok(());
+        return Ok(None);
     };
     let [start, size, encoding, hz, channels] = words.map(|word| u32::from_be_bytes(*word));
     let (encoding, width) = match encoding {
@@ -21,14 +22,9 @@ pub fn to_wav(bytes: &mut Vec<u8>) -> Result<(), ClipError> {
         27 => (Encoding::ALaw, 1),
         other => return Err(ClipError::Unsupported(format!("AU encoding {other}"))),
     };
-    let start = (start as usize).max(HEADER).min(bytes.len());
+    let start = u64::from(start).max(HEADER).min(bytes.len());
     // An unknown size is all ones, or from some writers zero.
-    let end = if size == 0 { bytes.len() } else { start.saturating_add(size as usize).min(bytes.len()) };
-    wav::wrap_signed(
-        bytes,
-        Samples { encoding, width, channels: channels.try_into().unwrap_or(0), hz },
-        true,
-        start..end,
-    );
-    Ok(())
+    let end = if size == 0 { bytes.len() } else { (start + u64::from(size)).min(bytes.len()) };
+    let samples = Samples { encoding, width, channels: channels.try_into().unwrap_or(0), hz };
+    Ok(Some(wav::wrap_signed(bytes, samples, true, start..end)))
 }

@@ -6,7 +6,7 @@
 use super::downmix;
 use super::error::ClipError;
 use super::opus::{self, Opus};
-use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
+use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_OPUS, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
@@ -42,6 +42,25 @@ impl Codec {
         }
     }
 
+    /// The frames in a packet before it is trimmed, where the codec can tell without decoding it.
+    pub fn count(&self, packet: &Packet) -> Option<u64> {
+        let frames = match self {
+            Self::Symphonia(_) => return None,
+            Self::Vorbis(state) => get_decoded_sample_count(&state.0, &state.1, &packet.data).ok(),
+            Self::Opus(_) => opus_pure::packet::samples_48k(&packet.data).ok(),
+        };
+        Some(frames.unwrap_or(0) as u64)
+    }
+
+    /// Forgets the packets so far, because the next does not follow them.
+    pub fn reset(&mut self) {
+        match self {
+            Self::Symphonia(decoder) => decoder.reset(),
+            Self::Vorbis(state) => state.2 = PreviousWindowRight::new(),
+            Self::Opus(decoder) => decoder.reset(),
+        }
+    }
+
     pub fn decode(&mut self, packet: &Packet, block: &mut Block) -> Result<(), ClipError> {
         match self {
             Self::Symphonia(decoder) => {
@@ -51,23 +70,22 @@ impl Codec {
                 if block.weights.len() != block.planes.len() {
                     block.weights = downmix::weights(buffer.spec().channels());
                 }
+                return Ok(());
             }
             Self::Vorbis(state) => {
                 let (ident, setup, window) = &mut **state;
                 block.planes =
                     read_audio_packet_generic(ident, setup, &packet.data, window).map_err(damaged)?;
-                for plane in &mut block.planes {
-                    plane.truncate(plane.len().saturating_sub(packet.trim_end.get() as usize));
-                    plane.drain(..plane.len().min(packet.trim_start.get() as usize));
-                }
                 block.hz = ident.audio_sample_rate;
             }
             Self::Opus(decoder) => {
-                decoder
-                    .decode(&packet.data, packet.trim_end.get() as usize, &mut block.planes)
-                    .map_err(damaged)?;
+                decoder.decode(&packet.data, &mut block.planes).map_err(damaged)?;
                 block.hz = opus::HZ;
             }
+        }
+        for plane in &mut block.planes {
+            plane.truncate(plane.len().saturating_sub(packet.trim_end.get() as usize));
+            plane.drain(..plane.len().min(packet.trim_start.get() as usize));
         }
         // Opus has Vorbis's order of channels.
         if block.weights.len() != block.planes.len() {
@@ -90,6 +108,10 @@ fn vorbis(headers: &[u8]) -> Result<Codec, ClipError> {
 pub fn clip_error(error: Error) -> ClipError {
     match error {
         Error::Unsupported(what) => ClipError::Unsupported(what.into()),
+        // Symphonia's own errors of this kind are about the data.
+        Error::IoError(error) if error.get_ref().is_some_and(|cause| cause.is::<std::io::Error>()) => {
+            error.into()
+        }
         other => damaged(other),
     }
 }

@@ -1,141 +1,242 @@
-//! From a file's bytes to one or two channels of samples, keeping all that can be kept.
+//! From packets to one or two channels of samples, at any place in a file, keeping all that can be kept.
 
-use super::codec::{Block, Codec, clip_error};
+use super::codec::Block;
+use super::container::Container;
 use super::error::{ClipError, ClipFlaw};
-use super::{aiff, au, pcm, sniff, wav, webm};
-use std::io::Cursor;
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3};
-use symphonia::core::errors::Error;
-use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use super::packets::{Packets, Piece};
+use super::pcm;
+use super::source::{self, Source};
+use std::sync::Arc;
 
-#[derive(Default)]
-pub struct Decoded {
-    pub channels: Vec<Vec<f32>>,
+/// The frames that are decoded and dropped before a place that is sought. MP3's bit reservoir and Opus's
+/// predictors reach back this far. Those of Opus's speech mode never quite forget.
+const PRE_ROLL: u64 = 24_000;
+/// Nearer than this, in frames, passing over packets is quicker than a leap.
+const WORTH_A_LEAP: u64 = 200_000;
+/// The most frames that the end of a file can show to be padding.
+const MOST_PADDING: u64 = 8192;
+/// The frames that have been read are dropped this many at a time.
+const KEPT: u64 = 8192;
+
+/// How a decoder stands to the packets before the next one.
+#[derive(Clone, Copy, PartialEq)]
+enum Footing {
+    /// It has decoded them, or enough of them.
+    Sure,
+    /// It has decoded the last few, and gives too little or wrong sound yet.
+    Warming,
+    /// It has counted them.
+    Cold,
+    /// It has leapt, and needs a timestamp to know its place.
+    Lost,
+}
+
+pub struct Decoder {
+    packets: Packets,
+    block: Block,
     pub hz: u32,
-    pub flaws: Vec<ClipFlaw>,
+    /// The frames so far, decoded or not.
+    position: u64,
+    /// The last of those.
+    pending: Vec<Vec<f32>>,
+    footing: Footing,
+    /// The timestamp of frame 0.
+    origin: Option<i64>,
+    has_ended: bool,
+    changes_rate: bool,
+    bad_packets: usize,
+    bad_samples: usize,
+    last_error: Option<ClipError>,
 }
 
-pub fn decode(mut bytes: Vec<u8>, max_bytes: u64) -> Result<Decoded, ClipError> {
-    if bytes.is_empty() {
-        return Err(ClipError::Empty);
-    }
-    if let Some(format) = sniff::unplayable_format(&bytes) {
-        return Err(ClipError::Unsupported(format.into()));
-    }
-    au::to_wav(&mut bytes)?;
-    let is_cut_short = aiff::to_wav(&mut bytes)? | wav::mend(&mut bytes);
-    // The bytes are a stranger's, and a decoder's bug should cost this one clip.
-    std::panic::catch_unwind(|| decode_packets(bytes, is_cut_short, max_bytes))
-        .unwrap_or_else(|_| Err(ClipError::Damaged("the decoder failed".into())))
-}
-
-fn decode_packets(bytes: Vec<u8>, mut ends_early: bool, max_bytes: u64) -> Result<Decoded, ClipError> {
-    let webm = webm::survey(&bytes);
-    ends_early |= webm.as_ref().is_some_and(|webm| webm.is_cut_short);
-    // Given the chance, the WebM reader first seeks to an index that a cut file has lost.
-    let source: Box<dyn MediaSource> = if webm.is_some() {
-        Box::new(ReadOnlySource::new(Cursor::new(bytes)))
-    } else {
-        Box::new(Cursor::new(bytes))
-    };
-    let stream = MediaSourceStream::new(source, Default::default());
-    let mut reader = symphonia::default::get_probe()
-        .probe(&Hint::new(), stream, Default::default(), Default::default())
-        .map_err(|error| match error {
-            Error::Unsupported(what) if what.contains("probe") => ClipError::UnknownFormat,
-            other => clip_error(other),
-        })?;
-    let (mut track, mut decoded, mut block) = (Track::open(&*reader)?, Decoded::default(), Block::default());
-    let (mut bad_packets, mut changes_rate, mut last_error, mut past_stated_end) = (0, false, None, 0);
-    loop {
-        let mut packet = match reader.next_packet() {
-            Ok(Some(packet)) if packet.track_id == track.id => packet,
-            Ok(Some(_)) => continue,
-            Ok(None) => break,
-            // The next link of a chained Ogg file.
-            Err(Error::ResetRequired) if let Ok(link) = Track::open(&*reader) => {
-                track = link;
-                continue;
-            }
-            // A recorder leaves sizes unknown, and the reader then runs into the end.
-            Err(Error::IoError(_)) if webm.is_some() => break,
-            Err(error) => {
-                (ends_early, last_error) = (true, Some(clip_error(error)));
-                break;
-            }
+impl Decoder {
+    /// Decodes as far as the first sound, so that the rate and the channels are known.
+    pub fn open(container: Arc<Container>) -> Result<Self, ClipError> {
+        let mut decoder = Self {
+            packets: Packets::open(container)?,
+            block: Block::default(),
+            hz: 0,
+            position: 0,
+            pending: Vec::new(),
+            footing: Footing::Sure,
+            origin: None,
+            has_ended: false,
+            changes_rate: false,
+            bad_packets: 0,
+            bad_samples: 0,
+            last_error: None,
         };
-        if track.mpeg_padding.is_some() {
-            past_stated_end += std::mem::take(&mut packet.trim_end).get() as usize;
-        }
-        match track.codec.decode(&packet, &mut block) {
-            Ok(()) if block.planes.first().is_none_or(Vec::is_empty) => {}
-            Ok(()) if decoded.channels.is_empty() || block.hz == decoded.hz => {
-                decoded.append(&block);
-                pcm::check_size(decoded.channels[0].len(), decoded.channels.len(), decoded.hz, max_bytes)?;
+        while decoder.position == 0 {
+            if decoder.has_ended {
+                return Err(decoder.packets.damage.or(decoder.last_error).unwrap_or(ClipError::Empty));
             }
-            Ok(()) => changes_rate = true,
-            Err(error) => (bad_packets, last_error) = (bad_packets + 1, Some(error)),
+            decoder.step(0)?;
         }
-    }
-    if decoded.channels.is_empty() {
-        return Err(last_error.unwrap_or(ClipError::Empty));
-    }
-    // An MPEG stream's stated length is a guess without a tag, and only the first part's if files were joined.
-    // What lies past it is dropped only if it is no more than the padding that the tag declares.
-    if track.mpeg_padding.is_some_and(|padding| past_stated_end <= padding) {
-        decoded.trim_end(past_stated_end);
-    }
-    if let Some((_, seconds)) =
-        webm.iter().flat_map(|webm| &webm.paddings).rfind(|(padded, _)| *padded == u64::from(track.id))
-    {
-        decoded.trim_end((seconds * f64::from(decoded.hz)).round() as usize);
-    }
-    decoded.flaws.extend(ends_early.then_some(ClipFlaw::EndsEarly));
-    decoded.flaws.extend(changes_rate.then_some(ClipFlaw::ChangesRate));
-    decoded.flaws.extend((bad_packets > 0).then_some(ClipFlaw::BadPackets { count: bad_packets }));
-    Ok(decoded)
-}
-
-struct Track {
-    id: u32,
-    codec: Codec,
-    /// For MPEG audio, the frames of padding that its tag declares, or 0.
-    mpeg_padding: Option<usize>,
-}
-
-impl Track {
-    fn open(reader: &dyn FormatReader) -> Result<Self, ClipError> {
-        let track = reader.default_track(TrackType::Audio).ok_or(ClipError::Empty)?;
-        let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
-        let parameters = parameters.ok_or(ClipError::Empty)?;
-        let is_mpeg = [CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3].contains(&parameters.codec);
-        let mpeg_padding = is_mpeg.then(|| track.padding.unwrap_or(0) as usize);
-        Ok(Self { id: track.id, codec: Codec::new(parameters)?, mpeg_padding })
-    }
-}
-
-impl Decoded {
-    fn trim_end(&mut self, frames: usize) {
-        self.channels.iter_mut().for_each(|channel| channel.truncate(channel.len().saturating_sub(frames)));
+        pcm::check_size(0, 1, decoder.hz, 0)?;
+        Ok(decoder)
     }
 
-    fn append(&mut self, Block { planes, hz, weights }: &Block) {
-        self.hz = *hz;
+    pub fn channels(&self) -> usize {
+        self.pending.len()
+    }
+
+    pub fn stated_frames(&self) -> Option<u64> {
+        self.packets.track.stated_frames
+    }
+
+    /// All of a file that has only been opened.
+    pub fn read_all(&mut self, max_bytes: u64) -> Result<Vec<Vec<f32>>, ClipError> {
+        while !self.has_ended {
+            pcm::check_size(self.position, self.channels(), self.hz, max_bytes)?;
+            self.step(0)?;
+        }
+        Ok(std::mem::take(&mut self.pending))
+    }
+
+    /// The length, or `None` once it is known to be more than `frames`. This counts packets and decodes none, so
+    /// it is for a decoder that is never read.
+    pub fn length_within(&mut self, frames: u64) -> Result<Option<u64>, ClipError> {
+        while !self.has_ended && (self.footing == Footing::Lost || self.sure_frames() <= frames) {
+            self.leap_towards(frames)?;
+            self.step(u64::MAX)?;
+            self.pending.iter_mut().for_each(Vec::clear);
+        }
+        Ok(self.has_ended.then_some(self.position))
+    }
+
+    /// What was wrong with the parts that have been decoded.
+    pub fn flaws(&self) -> Vec<ClipFlaw> {
+        let container = &self.packets.container;
+        let is_cut_webm = self.has_ended && container.webm().is_some_and(|webm| webm.is_cut_short);
+        let flaws = [
+            (container.is_cut_short || is_cut_webm || self.packets.damage.is_some(), ClipFlaw::EndsEarly),
+            (self.changes_rate, ClipFlaw::ChangesRate),
+            (self.bad_packets > 0, ClipFlaw::BadPackets { count: self.bad_packets }),
+            (self.bad_samples > 0, ClipFlaw::BadSamples { count: self.bad_samples }),
+        ];
+        flaws.into_iter().filter_map(|(is_found, flaw)| is_found.then_some(flaw)).collect()
+    }
+
+    /// The frames that cannot turn out to be padding.
+    fn sure_frames(&self) -> u64 {
+        self.position.saturating_sub(if self.has_ended { 0 } else { MOST_PADDING })
+    }
+
+    fn first_pending(&self) -> u64 {
+        self.position - self.pending[0].len() as u64
+    }
+
+    fn rewind(&mut self, may_leap: bool) -> Result<(), ClipError> {
+        *self = Self::open(Arc::clone(&self.packets.container))?;
+        self.packets.last_leap.take_if(|_| !may_leap);
+        Ok(())
+    }
+
+    fn leap_towards(&mut self, frame: u64) -> Result<(), ClipError> {
+        let Some((origin, last)) = self.origin.zip(self.packets.last_leap) else { return Ok(()) };
+        let target = frame.saturating_sub(2 * PRE_ROLL).min(last);
+        if target < self.position + WORTH_A_LEAP {
+            return Ok(());
+        }
+        self.pending.iter_mut().for_each(Vec::clear);
+        self.footing = Footing::Lost;
+        let has_leapt = self.packets.leap(origin.saturating_add_unsigned(target));
+        while has_leapt && self.footing == Footing::Lost && !self.has_ended {
+            self.step(frame)?;
+        }
+        // A file that is shorter than it says, or has holes, is counted from its start.
+        let is_astray = self.footing == Footing::Lost || self.first_pending() > frame;
+        if is_astray || self.position + WORTH_A_LEAP < target { self.rewind(false) } else { Ok(()) }
+    }
+
+    /// Takes one packet, and decodes it unless it lies well before the frame `wanted`.
+    fn step(&mut self, wanted: u64) -> Result<(), ClipError> {
+        let Some(Piece { packet, frames, stamp }) = self.packets.next()? else {
+            self.finish();
+            return Ok(());
+        };
+        if self.footing == Footing::Lost {
+            let place = stamp.zip(self.origin).and_then(|(stamp, origin)| stamp.checked_sub(origin));
+            let Some(position) = place.and_then(|place| place.try_into().ok()) else { return Ok(()) };
+            (self.position, self.footing) = (position, Footing::Cold);
+        }
+        self.origin = self.origin.or(stamp.map(|stamp| stamp.saturating_sub_unsigned(self.position)));
+
+        let is_heard = self.packets.track.hz == Some(self.hz);
+        let counted_end = frames.map(|frames| self.position + if is_heard { frames } else { 0 });
+        if let Some(end) = counted_end.filter(|end| end + PRE_ROLL <= wanted) {
+            self.pending.iter_mut().for_each(Vec::clear);
+            (self.position, self.footing) = (end, Footing::Cold);
+            return Ok(());
+        }
+        if self.footing == Footing::Cold {
+            self.packets.track.codec.reset();
+            self.footing = Footing::Warming;
+        }
+        let decoded = self.packets.track.codec.decode(&packet, &mut self.block);
+        if let Some(end) = counted_end.filter(|&end| self.footing == Footing::Warming && end <= wanted) {
+            self.position = end;
+            return Ok(());
+        }
+        self.footing = Footing::Sure;
+        match decoded {
+            Ok(()) if self.block.planes.first().is_none_or(Vec::is_empty) => {}
+            Ok(()) if self.pending.is_empty() || self.block.hz == self.hz => self.append_block(),
+            Ok(()) => self.changes_rate = true,
+            Err(error) => (self.bad_packets, self.last_error) = (self.bad_packets + 1, Some(error)),
+        }
+        Ok(())
+    }
+
+    fn append_block(&mut self) {
+        let Block { planes, hz, weights } = &mut self.block;
         // A stream may turn from mono to stereo part-way, and its start then belongs to both sides.
-        while self.channels.len() < planes.len().min(2) {
-            self.channels.push(self.channels.first().cloned().unwrap_or_default());
+        while self.pending.len() < planes.len().min(2) {
+            self.pending.push(self.pending.first().cloned().unwrap_or_default());
         }
-        let is_as_wide = planes.len() == self.channels.len();
-        for (side, channel) in self.channels.iter_mut().enumerate() {
+        self.bad_samples += planes.iter_mut().map(|plane| pcm::clean(plane)).sum::<usize>();
+        let is_as_wide = planes.len() == self.pending.len();
+        for (side, channel) in self.pending.iter_mut().enumerate() {
             if is_as_wide {
                 channel.extend_from_slice(&planes[side]);
             } else {
                 let mixed =
-                    |frame: usize| planes.iter().zip(weights).map(|(p, w)| p[frame] * w[side]).sum::<f32>();
+                    |frame: usize| planes.iter().zip(&*weights).map(|(p, w)| p[frame] * w[side]).sum::<f32>();
                 channel.extend((0..planes[0].len()).map(mixed));
             }
+        }
+        (self.hz, self.position) = (*hz, self.position + planes[0].len() as u64);
+    }
+
+    fn finish(&mut self) {
+        let padding = self.packets.padding(self.hz).min(MOST_PADDING).min(self.position);
+        self.pending
+            .iter_mut()
+            .for_each(|plane| plane.truncate(plane.len().saturating_sub(padding as usize)));
+        (self.position, self.has_ended) = (self.position - padding, true);
+    }
+}
+
+impl Source for Decoder {
+    fn read(&mut self, first: u64, frames: usize, out: &mut [Vec<f32>]) -> Result<usize, ClipError> {
+        if first < self.first_pending() {
+            self.rewind(true)?;
+        }
+        loop {
+            let behind = first.min(self.sure_frames()).saturating_sub(self.first_pending());
+            if behind > KEPT {
+                self.pending.iter_mut().for_each(|plane| _ = plane.drain(..behind as usize));
+            }
+            if self.has_ended || self.sure_frames() >= first + frames as u64 {
+                return Ok(source::append(
+                    &self.pending,
+                    first.saturating_sub(self.first_pending()),
+                    frames,
+                    out,
+                ));
+            }
+            self.leap_towards(first)?;
+            self.step(first)?;
         }
     }
 }

@@ -22,12 +22,27 @@ pub enum ClipError {
     /// The rate, in hertz, is outside 1000 to 768000.
     #[error("has a sample rate of {0} Hz, outside 1000 to 768000")]
     SampleRate(u32),
+    /// The clips to be joined have these two rates, in hertz.
+    #[error("cannot be joined: its parts are at {0} and {1} Hz")]
+    MixedRates(u32, u32),
     /// The samples would take too much memory.
     #[error("decodes to more than the limit of {max_bytes} bytes")]
     TooLarge {
         /// The limit.
         max_bytes: u64,
     },
+}
+
+impl From<std::io::Error> for ClipError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+/// The bytes are a stranger's, and a decoder's bug should cost this one clip.
+pub fn guarded<T>(decode: impl FnOnce() -> Result<T, ClipError>) -> Result<T, ClipError> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(ClipError::Damaged("the decoder failed".into())))
 }
 
 /// Damage that cost a part of a clip.
@@ -52,4 +67,14 @@ pub enum ClipFlaw {
         /// How many.
         count: usize,
     },
+}
+
+impl ClipFlaw {
+    /// Of two of a kind, the one with the higher count.
+    pub(super) fn worse(self, other: Self) -> Self {
+        std::cmp::max_by_key(self, other, |flaw| match *flaw {
+            Self::BadPackets { count } | Self::BadSamples { count } => count,
+            Self::EndsEarly | Self::ChangesRate => 0,
+        })
+    }
 }

@@ -9,8 +9,8 @@ pub const HZ: u32 = 48_000;
 pub struct Opus {
     decoder: OpusMSDecoder,
     gain: f32,
-    /// The frames of the encoder's delay that are still to be dropped.
-    pre_skip: usize,
+    /// The frames of the encoder's delay.
+    pub pre_skip: u64,
     interleaved: Vec<f32>,
 }
 
@@ -39,18 +39,16 @@ impl Opus {
         })
     }
 
-    /// Fills `planes` with a packet's sound, less `trim_end` frames.
-    pub fn decode(
-        &mut self,
-        packet: &[u8],
-        trim_end: usize,
-        planes: &mut Vec<Vec<f32>>,
-    ) -> opus_pure::Result<()> {
+    /// Forgets the packets so far.
+    pub fn reset(&mut self) {
+        // It cannot fail for a decoder that could be made.
+        let _ = self.decoder.reset_state();
+    }
+
+    pub fn decode(&mut self, packet: &[u8], planes: &mut Vec<Vec<f32>>) -> opus_pure::Result<()> {
         let frames = self.decoder.decode(packet, MAX_PACKET_SAMPLES, &mut self.interleaved)?;
-        let skipped = self.pre_skip.min(frames);
-        self.pre_skip -= skipped;
         let width = self.decoder.channels();
-        let kept = &self.interleaved[skipped * width..frames.saturating_sub(trim_end).max(skipped) * width];
+        let kept = &self.interleaved[..frames * width];
         planes.resize(width, Vec::new());
         for (channel, plane) in planes.iter_mut().enumerate() {
             plane.clear();

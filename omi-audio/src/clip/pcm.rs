@@ -2,18 +2,9 @@
 
 use super::error::ClipError;
 use crate::limits::{LARGEST_SAMPLE, NEGLIGIBLE};
-use crate::sample_rate::SampleRate;
 
 /// Silent frames after each channel, so that a kernel may finish its last vector.
 pub const OVERREAD: usize = 16;
-
-/// What a sound needs of its clip.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Form {
-    pub rate: SampleRate,
-    pub mono: bool,
-    pub looped: bool,
-}
 
 pub struct Pcm {
     /// The second is empty for mono.
@@ -28,11 +19,7 @@ impl Pcm {
         let mut padded = [Vec::new(), Vec::new()];
         let mut unusable = 0;
         for (plane, mut samples) in padded.iter_mut().zip(channels) {
-            for sample in &mut samples {
-                let usable = sample.abs() <= LARGEST_SAMPLE;
-                unusable += usize::from(!usable);
-                *sample = if usable & (sample.abs() >= NEGLIGIBLE) { *sample } else { 0.0 };
-            }
+            unusable += clean(&mut samples);
             samples.reserve_exact(frames + OVERREAD - samples.len());
             samples.resize(frames + OVERREAD, 0.0);
             samples.shrink_to_fit();
@@ -60,13 +47,23 @@ impl Pcm {
     }
 }
 
+/// Silences what is too small to matter or is no sound, and returns how many were the latter.
+pub fn clean(samples: &mut [f32]) -> usize {
+    let mut unusable = 0;
+    for sample in samples {
+        let usable = sample.abs() <= LARGEST_SAMPLE;
+        unusable += usize::from(!usable);
+        *sample = if usable & (sample.abs() >= NEGLIGIBLE) { *sample } else { 0.0 };
+    }
+    unusable
+}
+
 /// A low rate counts at 48 kHz, because conversion is about to multiply it.
-pub fn decoded_bytes(frames: usize, channels: usize, hz: u32) -> u64 {
-    let frames = frames as u64;
+pub fn decoded_bytes(frames: u64, channels: usize, hz: u32) -> u64 {
     frames.max(frames * 48_000 / u64::from(hz)) * (channels * size_of::<f32>()) as u64
 }
 
-pub fn check_size(frames: usize, channels: usize, hz: u32, max_bytes: u64) -> Result<(), ClipError> {
+pub fn check_size(frames: u64, channels: usize, hz: u32, max_bytes: u64) -> Result<(), ClipError> {
     if !(1000..=768_000).contains(&hz) {
         Err(ClipError::SampleRate(hz))
     } else if decoded_bytes(frames, channels, hz) > max_bytes {

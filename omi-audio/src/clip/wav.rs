@@ -1,6 +1,7 @@
 //! Mending WAV files. Recorders that were cut off, pipes and old editors leave sizes wrong and padding out,
 //! and a strict reader refuses those.
 
+use super::bytes::{Bytes, Recoding};
 use super::chunks::{self, CHUNK_HEADER, Chunks, FILE_HEADER};
 use std::ops::Range;
 
@@ -25,47 +26,36 @@ pub struct Samples {
 /// The format tags of MPEG layers I and II, and of layer III.
 const MPEG: [u16; 2] = [0x50, 0x55];
 
-/// Cuts a WAV file down to its format and its samples, with true sizes, or to the MPEG stream in it. Anything
-/// else is left as it is. Returns whether the samples stop before their stated end.
-pub fn mend(bytes: &mut Vec<u8>) -> bool {
-    let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..FILE_HEADER) == Some(b"WAVE");
-    let found = is_wav.then(|| chunks::find(bytes, [b"fmt ", b"data"], u32::from_le_bytes)).flatten();
-    let Some(Chunks { format, data, is_cut_short }) = found else { return false };
+/// A WAV file cut down to its format and its samples, with true sizes, or to the MPEG stream in it; and whether the
+/// samples stop before their stated end. `None` for anything else.
+pub fn mend(bytes: &Bytes, start: &[u8]) -> Option<(Bytes, bool)> {
+    let is_wav = start.starts_with(b"RIFF") && start.get(8..FILE_HEADER) == Some(b"WAVE");
+    let Chunks { format, data, is_cut_short } =
+        is_wav.then(|| chunks::find(bytes, [b"fmt ", b"data"], u32::from_le_bytes))??;
 
-    let words: Vec<u16> =
-        bytes[format.clone()].as_chunks().0.iter().take(8).map(|&word| u16::from_le_bytes(word)).collect();
-    match words[..] {
-        [tag, ..] if MPEG.contains(&tag) => {
-            bytes.truncate(data.end);
-            bytes.drain(..data.start);
-        }
+    let words: Vec<u16> = format.as_chunks().0.iter().take(8).map(|&word| u16::from_le_bytes(word)).collect();
+    let mended = match words[..] {
+        [tag, ..] if MPEG.contains(&tag) => bytes.rewrapped(&[], data, Recoding::None),
         // The byte rate and the block size follow from the rest, and old editors got them wrong.
         [1, channels, hz_low, hz_high, _, _, _, bits @ (8 | 16 | 32)] => {
             let hz = u32::from(hz_high) << 16 | u32::from(hz_low);
-            wrap(
-                bytes,
-                &plain_format(Samples { encoding: Encoding::Integer, width: bits / 8, channels, hz }),
-                data,
-            );
+            let samples = Samples { encoding: Encoding::Integer, width: bits / 8, channels, hz };
+            wrap(bytes, &plain_format(samples), data, Recoding::None)
         }
-        _ => {
-            let format = bytes[format].to_vec();
-            wrap(bytes, &format, data);
-        }
-    }
-    is_cut_short
+        _ => wrap(bytes, &format, data, Recoding::None),
+    };
+    Some((mended, is_cut_short))
 }
 
-/// Makes `bytes` a WAV file of the samples at `data`, whose integers are all signed.
-pub fn wrap_signed(bytes: &mut Vec<u8>, samples: Samples, is_big_endian: bool, data: Range<usize>) {
-    if is_big_endian {
-        bytes[data.clone()].chunks_exact_mut(samples.width.into()).for_each(<[u8]>::reverse);
-    }
-    // In WAV, eight bits are unsigned.
-    if (samples.encoding, samples.width) == (Encoding::Integer, 1) {
-        bytes[data.clone()].iter_mut().for_each(|sample| *sample ^= 0x80);
-    }
-    wrap(bytes, &plain_format(samples), data);
+/// A WAV file of the samples at `data`, whose integers are all signed.
+pub fn wrap_signed(bytes: &Bytes, samples: Samples, is_big_endian: bool, data: Range<u64>) -> Bytes {
+    let recoding = match (samples.encoding, samples.width) {
+        // In WAV, eight bits are unsigned.
+        (Encoding::Integer, 1) => Recoding::FlipSign,
+        (_, width @ 2..) if is_big_endian => Recoding::Swap(width),
+        _ => Recoding::None,
+    };
+    wrap(bytes, &plain_format(samples), data, recoding)
 }
 
 /// The contents of a `fmt ` chunk.
@@ -77,15 +67,14 @@ fn plain_format(Samples { encoding, width, channels, hz }: Samples) -> Vec<u8> {
     [&tag[..], &channels, &hz, &byte_rate, &block_size, &bits, &[0; 2]].concat()
 }
 
-/// Makes `bytes` a WAV file of the samples at `data`.
-fn wrap(bytes: &mut Vec<u8>, format: &[u8], data: Range<usize>) {
-    let size = |length: usize| (length as u32).to_le_bytes();
-    let mut header = [&b"RIFF....WAVEfmt "[..], &size(format.len()), format].concat();
+/// A WAV file of the samples at `data`.
+fn wrap(bytes: &Bytes, format: &[u8], data: Range<u64>, recoding: Recoding) -> Bytes {
+    let size = |length: u64| (length.min(u32::MAX.into()) as u32).to_le_bytes();
+    let length = data.end - data.start;
+    let mut header = [&b"RIFF....WAVEfmt "[..], &size(format.len() as u64), format].concat();
     header.resize(header.len().next_multiple_of(2), 0);
-    header.extend([*b"data", size(data.len())].as_flattened());
-    bytes.truncate(data.end);
-    bytes.splice(..data.start, header);
-    bytes.resize(bytes.len().next_multiple_of(2), 0);
-    let total = size(bytes.len() - CHUNK_HEADER);
-    bytes[4..8].copy_from_slice(&total);
+    header.extend([*b"data", size(length)].as_flattened());
+    let total = size((header.len() - CHUNK_HEADER) as u64 + length.next_multiple_of(2));
+    header[4..8].copy_from_slice(&total);
+    bytes.rewrapped(&header, data, recoding)
 }

@@ -1,12 +1,12 @@
 //! The geometry of sixteen sounds, laid out so that one pass aims them all.
 
-use super::formulas::{self, Cones, Falloffs, Reaches};
+use super::formulas::{self, Cones, Falloffs, Planars, Reaches};
 use super::lanes::{LANES, LaneSet, Lanes, Wide, angle, splat};
 use crate::limits::{AUDIBLE_GAIN, NEGLIGIBLE};
-use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind, Positional};
+use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind, Planar, Positional};
 use crate::pose::Pose;
 use fearless_simd::prelude::*;
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use std::f32::consts::FRAC_1_SQRT_2;
 
 /// The listener, reduced to what panning needs.
@@ -15,11 +15,13 @@ pub struct Ears {
     pub position: Vec3,
     pub right: Vec3,
     pub forward: Vec3,
+    /// Where it is in the flat world.
+    pub planar: Vec2,
 }
 
 impl Default for Ears {
     fn default() -> Self {
-        Self { position: Vec3::ZERO, right: Vec3::X, forward: Vec3::NEG_Z }
+        Self { position: Vec3::ZERO, right: Vec3::X, forward: Vec3::NEG_Z, planar: Vec2::ZERO }
     }
 }
 
@@ -27,7 +29,7 @@ impl Ears {
     /// `None` for a pose that is not finite or faces nowhere.
     pub fn new(pose: &Pose) -> Option<Self> {
         let head = pose.head().filter(|_| pose.is_finite())?;
-        Some(Self { position: pose.position, right: head.x_axis, forward: -head.z_axis })
+        Some(Self { position: pose.position, right: head.x_axis, forward: -head.z_axis, planar: Vec2::ZERO })
     }
 }
 
@@ -35,6 +37,7 @@ impl Ears {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
     Emitter(EmitterKind),
+    Planar(Planar),
     /// Fixed gains for the left and right ear; `mono` averages the clip's channels first.
     Direct {
         ears: [f32; 2],
@@ -50,7 +53,7 @@ impl Route {
             Self::Emitter(EmitterKind::Ellipsoid(Ellipsoids { spatialize: false, .. })) => {
                 Some([FRAC_1_SQRT_2; 2])
             }
-            Self::Emitter(_) => None,
+            Self::Emitter(_) | Self::Planar(_) => None,
             Self::Direct { ears, .. } => Some(ears),
         }
     }
@@ -68,6 +71,11 @@ impl Route {
                 EmitterKind::Ellipsoid(_) | EmitterKind::Positional(Positional { cone: Some(_), .. })
             )
         )
+    }
+
+    /// Whether it has a distance from the listener, in metres.
+    pub fn is_placed(&self) -> bool {
+        matches!(self, Self::Emitter(kind) if *kind != EmitterKind::Global)
     }
 
     pub fn is_mono(&self) -> bool {
@@ -119,10 +127,15 @@ pub struct Batch {
     falloffs: Falloffs,
     cones: Cones,
     reaches: Reaches,
+    planars: Planars,
+    /// One less the strength of the panning.
+    centring: Lanes,
     fixed_ears: [Lanes; 2],
     has_cone: LaneSet,
     has_ellipsoids: LaneSet,
     is_panned: LaneSet,
+    is_planar: LaneSet,
+    is_centred: LaneSet,
     /// The result of [`Self::aim`].
     ears: [Lanes; 2],
 }
@@ -149,6 +162,7 @@ impl Batch {
                 // A singular matrix inverts to infinities: the ellipsoids have collapsed, and are silent.
                 ellipsoid_frame = Some(pose.axes.unwrap_or(Mat3::IDENTITY).inverse());
             }
+            Route::Planar(planar) => self.planars.set(lane, &planar),
             Route::Emitter(EmitterKind::Global) | Route::Direct { .. } => {}
         }
         if let Some(frame) = cone_frame.or(ellipsoid_frame) {
@@ -163,6 +177,12 @@ impl Batch {
         self.has_cone.set(lane, cone_frame.is_some());
         self.has_ellipsoids.set(lane, ellipsoid_frame.is_some());
         self.is_panned.set(lane, fixed_ears.is_none());
+        self.is_planar.set(lane, matches!(route, Route::Planar(_)));
+    }
+
+    pub fn set_panning_strength(&mut self, lane: usize, strength: f32) {
+        self.centring.0[lane] = 1.0 - strength;
+        self.is_centred.set(lane, strength < 1.0);
     }
 
     #[inline]
@@ -178,7 +198,12 @@ impl Batch {
         self.gain.0[lane] = gain;
     }
 
-    /// A lane's left and right gain when the batch was last aimed; both 0 if it was inaudible.
+    #[inline]
+    pub fn gain(&self, lane: usize) -> f32 {
+        self.gain.0[lane]
+    }
+
+    /// A lane's left and right gain when the batch was last aimed, before its own; both 0 if it was inaudible.
     #[inline]
     pub fn ears(&self, lane: usize) -> [f32; 2] {
         [self.ears[0].0[lane], self.ears[1].0[lane]]
@@ -209,7 +234,18 @@ impl Batch {
         }
 
         let (right, ahead) = (spread(simd, listener.right), spread(simd, listener.forward));
-        let pan = formulas::pan(dot(offset, right), dot(offset, ahead), metres);
+        let mut pan = formulas::pan(dot(offset, right), dot(offset, ahead), metres);
+        if self.is_planar.any() {
+            let (x, y) = (to[0] - listener.planar.x, to[1] - listener.planar.y);
+            distance = self.is_planar.select(self.planars.gain(x.mul_add(x, y * y).sqrt()), distance);
+            let flat = self.planars.pan(x);
+            pan = [self.is_planar.select(flat[0], pan[0]), self.is_planar.select(flat[1], pan[1])];
+        }
+        if self.is_centred.any() {
+            for ear in &mut pan {
+                *ear = self.is_centred.select(formulas::centred(*ear, self.centring.load(simd)), *ear);
+            }
+        }
         let left = self.is_panned.select(pan[0], self.fixed_ears[0].load(simd));
         let right = self.is_panned.select(pan[1], self.fixed_ears[1].load(simd));
         Path { metres, distance, cone, pan: [left, right] }
@@ -227,11 +263,13 @@ impl Batch {
     #[inline(always)]
     pub fn aim<S: Simd>(&mut self, simd: S, listener: &Ears) -> LaneSet {
         let path = self.path(simd, listener);
-        let level = self.gain.load(simd) * path.distance * path.cone;
+        let (own, level) = (self.gain.load(simd), path.distance * path.cone);
         let gains = [level * path.pan[0], level * path.pan[1]];
-        let audible = gains[0].max(gains[1]).simd_ge(AUDIBLE_GAIN);
+        let audible = (own * gains[0].max(gains[1])).simd_ge(AUDIBLE_GAIN);
         for (ear, gain) in self.ears.iter_mut().zip(gains) {
-            (audible & gain.simd_ge(NEGLIGIBLE)).select(gain, splat(simd, 0.0)).store_array(&mut ear.0);
+            (audible & (own * gain).simd_ge(NEGLIGIBLE))
+                .select(gain, splat(simd, 0.0))
+                .store_array(&mut ear.0);
         }
         LaneSet(audible.to_bitmask() as u16)
     }

@@ -1,7 +1,7 @@
 //! Each curve, written once, for sixteen emitters at a time.
 
 use super::lanes::{LaneSet, Lanes, Wide, exp2, log2, splat, unit_gain};
-use crate::model::{BeyondMax, Cone, Distance, DistanceModel, Ellipsoid, Ellipsoids};
+use crate::model::{BeyondMax, Cone, Curve, Distance, DistanceModel, Ellipsoid, Ellipsoids, Planar};
 use fearless_simd::prelude::*;
 use std::f32::consts::{FRAC_1_SQRT_2, LOG2_10};
 
@@ -13,25 +13,38 @@ pub const OVERHEAD: f32 = 1e-5;
 #[derive(Clone, Default)]
 pub struct Falloffs {
     reference: Lanes,
-    /// For the linear model, the fall per metre.
+    /// For the linear model, the fall per metre; for the logarithmic, per doubling.
     rolloff: Lanes,
     held_from: Lanes,
     silent_from: Lanes,
     linear: LaneSet,
     exponential: LaneSet,
+    squared: LaneSet,
+    logarithmic: LaneSet,
+    /// By lane.
+    custom: Vec<(usize, Curve)>,
 }
 
 impl Falloffs {
     pub fn set(&mut self, lane: usize, distance: &Distance) {
         let max = distance.effective_max();
         let max_if = |rule| if distance.beyond_max == rule { max } else { f32::INFINITY };
-        let linear = distance.model == DistanceModel::Linear;
+
         self.reference.0[lane] = distance.reference;
-        self.rolloff.0[lane] =
-            if linear { distance.rolloff.min(1.0) / (max - distance.reference) } else { distance.rolloff };
+        self.rolloff.0[lane] = match distance.model {
+            DistanceModel::Linear => distance.rolloff.min(1.0) / (max - distance.reference),
+            DistanceModel::Logarithmic => distance.rolloff / (max / distance.reference).log2(),
+            _ => distance.rolloff,
+        };
         self.held_from.0[lane] = max_if(BeyondMax::Hold);
         self.silent_from.0[lane] = max_if(BeyondMax::Silence);
-        self.linear.set(lane, linear);
+        self.custom.retain(|&(other, _)| other != lane);
+        if let DistanceModel::Custom(curve) = distance.model {
+            self.custom.push((lane, curve));
+        }
+        self.linear.set(lane, distance.model == DistanceModel::Linear);
+        self.squared.set(lane, distance.model == DistanceModel::InverseSquare);
+        self.logarithmic.set(lane, distance.model == DistanceModel::Logarithmic);
         self.exponential.set(lane, distance.model == DistanceModel::Exponential);
     }
 
@@ -39,11 +52,20 @@ impl Falloffs {
     pub fn gain<S: Simd>(&self, metres: Wide<S>) -> Wide<S> {
         let simd = metres.simd;
         let (reference, rolloff) = (self.reference.load(simd), self.rolloff.load(simd));
-        let d = metres.min(self.held_from.load(simd)).max(reference);
+        let held = metres.min(self.held_from.load(simd));
+        let d = held.max(reference);
         let fall = rolloff * (d - reference);
         let mut gain = self.linear.select(-fall + 1.0, reference / (reference + fall));
-        if self.exponential.any() {
-            gain = self.exponential.select(exp2(-rolloff * log2((d / reference).min(1e30))), gain);
+        gain = self.squared.select(gain * gain, gain);
+        if self.exponential.any() || self.logarithmic.any() {
+            let fall = rolloff * log2((d / reference).min(1e30));
+            gain = self.exponential.select(exp2(-fall), self.logarithmic.select(-fall + 1.0, gain));
+        }
+        if !self.custom.is_empty() {
+            let mut lanes = Lanes::default();
+            gain.store_array(&mut lanes.0);
+            self.custom.iter().for_each(|&(lane, curve)| lanes.0[lane] = curve.gain(held[lane]));
+            gain = lanes.load(simd);
         }
         metres.simd_gt(self.silent_from.load(simd)).select(splat(simd, 0.0), unit_gain(gain))
     }
@@ -109,6 +131,42 @@ impl Reaches {
         let inside = metres.simd_le(inner).select(splat(simd, 1.0), between);
         unit_gain(metres.simd_le(outer).select(inside, splat(simd, 0.0)))
     }
+}
+
+/// Sounds in a flat world.
+#[derive(Clone, Default)]
+pub struct Planars {
+    max_distance: Lanes,
+    attenuation: Lanes,
+    pan_distance: Lanes,
+}
+
+impl Planars {
+    pub fn set(&mut self, lane: usize, planar: &Planar) {
+        self.max_distance.0[lane] = planar.max_distance;
+        self.attenuation.0[lane] = planar.attenuation;
+        self.pan_distance.0[lane] = planar.pan_distance;
+    }
+
+    #[inline(always)]
+    pub fn gain<S: Simd>(&self, distance: Wide<S>) -> Wide<S> {
+        let simd = distance.simd;
+        let left = -(distance / self.max_distance.load(simd)) + 1.0;
+        let gain = exp2(-self.attenuation.load(simd) * log2(splat(simd, 1.0) / left.max(1e-30)));
+        left.simd_gt(0.0).select(gain, splat(simd, 0.0))
+    }
+
+    #[inline(always)]
+    pub fn pan<S: Simd>(&self, right: Wide<S>) -> [Wide<S>; 2] {
+        let side = (right / self.pan_distance.load(right.simd)).max(-1.0).min(1.0);
+        [side.mul_add(-0.5, 0.5).sqrt(), side.mul_add(0.5, 0.5).sqrt()]
+    }
+}
+
+/// An ear's gain with the source drawn `share` of the way to the centre, at the same power.
+#[inline(always)]
+pub fn centred<S: Simd>(ear: Wide<S>, share: Wide<S>) -> Wide<S> {
+    (-(ear * ear) + 0.5).mul_add(share, ear * ear).sqrt()
 }
 
 /// Equal-power ear gains (Web Audio, "PannerNode equalpower Panning") for a source `metres` away that is

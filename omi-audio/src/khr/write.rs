@@ -110,16 +110,19 @@ fn emitter(emitter: &Emitter) -> Object {
 
 fn positional(object: Object, Positional { distance, cone }: &Positional) -> Object {
     let default = Distance::default();
-    let model = match distance.model {
-        DistanceModel::Linear => Some("linear"),
-        DistanceModel::Inverse => None,
-        DistanceModel::Exponential => Some("exponential"),
+    let (model, rolloff) = match distance.model {
+        DistanceModel::Linear => (Some("linear"), distance.rolloff),
+        DistanceModel::Inverse | DistanceModel::Logarithmic | DistanceModel::Custom(_) => {
+            (None, distance.rolloff)
+        }
+        DistanceModel::Exponential => (Some("exponential"), distance.rolloff),
+        DistanceModel::InverseSquare => (Some("exponential"), 2.0 * distance.rolloff),
     };
     let mut object = object
         .some("distanceModel", model)
         .number("refDistance", distance.reference, default.reference)
         .number("maxDistance", distance.max, default.max)
-        .number("rolloffFactor", distance.rolloff, default.rolloff);
+        .number("rolloffFactor", rolloff, default.rolloff);
     let Some(cone) = cone else { return object };
     // Angles kept from an omnidirectional emitter must not stand in for this cone's defaults.
     object.0.retain(|key, _| !key.starts_with("cone"));

@@ -24,6 +24,7 @@ pub struct Limiter {
     recent: Vec<u64>,
     oldest: usize,
     total: u64,
+    pub limited_frames: u64,
 }
 
 impl Limiter {
@@ -40,11 +41,16 @@ impl Limiter {
             recent: vec![UNITY; look_ahead + 1],
             oldest: 0,
             total: UNITY * (look_ahead as u64 + 1),
+            limited_frames: 0,
         }
     }
 
     pub fn latency(&self) -> usize {
         self.recent.len() - 1
+    }
+
+    pub fn gain(&self) -> f32 {
+        (self.total as f64 / (UNITY * self.recent.len() as u64) as f64) as f32
     }
 
     /// Writes the limited, interleaved `block` to `out`, and returns the block's peaks as they will be.
@@ -62,6 +68,7 @@ impl Limiter {
         if self.total < full || peaks[0].max(peaks[1]) > 1.0 {
             for ((frame, left), right) in out.iter_mut().zip(left).zip(right) {
                 let gain = self.follow(left.abs().max(right.abs()).into()) as f64 / full as f64;
+                self.limited_frames += u64::from(gain < 1.0);
                 *frame = frame.map(|sample| ((f64::from(sample) * gain) as f32).clamp(-1.0, 1.0));
             }
         }

@@ -4,11 +4,15 @@ use super::block::Stereo;
 use super::limiter::Limiter;
 use super::muffle::Muffle;
 use super::ramp::Ramp;
+use crate::limits::{GAINS, NEGLIGIBLE};
+use crate::link::Control;
 use crate::sample_rate::SampleRate;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
 pub struct Master {
+    /// The author's gain and the player's volume, and their product.
+    factors: [f32; 2],
     gain: Ramp<1>,
     muffle: Muffle,
     limiter: Limiter,
@@ -19,7 +23,14 @@ pub struct Master {
 impl Master {
     pub fn new(level: Level, rate: SampleRate) -> Self {
         let (muffle, limiter) = (Muffle::new(rate), Limiter::new(rate));
-        Self { gain: Ramp::steady([1.0]), muffle, limiter, level, ramp_frames: rate.ramp_frames() }
+        Self {
+            factors: [1.0; 2],
+            gain: Ramp::steady([1.0]),
+            muffle,
+            limiter,
+            level,
+            ramp_frames: rate.ramp_frames(),
+        }
     }
 
     pub fn latency(&self) -> usize {
@@ -27,19 +38,36 @@ impl Master {
     }
 
     /// In silence there is nothing to click, and a ramp would colour the start of the next sound.
-    pub fn set(&mut self, gain: f32, muffle: f32, is_sounding: bool) {
-        for (ramp, target) in [(&mut self.gain, [gain]), (&mut self.muffle.amount, [muffle])] {
-            if !is_sounding {
-                *ramp = Ramp::steady(target);
-            } else if ramp.target != target {
-                ramp.head_for(target, self.ramp_frames);
+    pub fn set(&mut self, control: Control, is_sounding: bool) {
+        match control {
+            Control::Gain(gain) => self.factors[0] = gain,
+            Control::Volume(volume) => self.factors[1] = volume,
+            Control::Muffle(amount) => {
+                return steer(&mut self.muffle.amount, amount, is_sounding, self.ramp_frames);
             }
         }
+
+        let gain = (self.factors[0] * self.factors[1]).min(*GAINS.end());
+        steer(&mut self.gain, gain, is_sounding, self.ramp_frames);
+    }
+
+    /// The limiter's present gain, and the frames for which that has been under 1.
+    pub fn limiting(&self) -> (f32, u64) {
+        (self.limiter.gain(), self.limiter.limited_frames)
     }
 
     /// Turns the first frames of `sum` into `out`, and returns their peaks.
     pub fn process(&mut self, sum: &mut Stereo, out: &mut [[f32; 2]]) -> [f32; 2] {
         dispatch!(self.level, simd => process(simd, self, sum, out))
+    }
+}
+
+fn steer(ramp: &mut Ramp<1>, value: f32, is_sounding: bool, frames: u32) {
+    let target = [if value < NEGLIGIBLE { 0.0 } else { value }];
+    if !is_sounding {
+        *ramp = Ramp::steady(target);
+    } else if ramp.target != target {
+        ramp.head_for(target, frames);
     }
 }
 

@@ -35,15 +35,20 @@ impl Reader {
         frames: usize,
         scratch: &'a mut Plane,
     ) -> &'a [f32] {
-        let first = voice.playhead.frame();
-        if !voice.playhead.is_on_frames() {
-            self.interpolate(voice, channel, &mut scratch.0[..frames]);
-        } else if first + frames <= voice.load.pcm.frames() {
-            return &voice.load.pcm.padded(channel)[first..first + frames.next_multiple_of(WIDEST)];
-        } else {
-            voice.copy(channel, first as i64, &mut scratch.0[..frames]);
+        let first = voice.playhead.frame() as i64;
+        if voice.playhead.is_on_frames()
+            && let Some(samples) = voice.in_place(channel, first, frames)
+        {
+            return &samples[..frames.next_multiple_of(WIDEST)];
         }
+        self.read_into(voice, channel, &mut scratch.0[..frames]);
         &scratch.0
+    }
+
+    pub fn read_into(&mut self, voice: &Voice, channel: usize, out: &mut [f32]) {
+        let (ready, missing) = out.split_at_mut(out.len() - voice.missing);
+        self.interpolate(voice, channel, ready);
+        missing.fill(0.0);
     }
 
     fn interpolate(&mut self, voice: &Voice, channel: usize, out: &mut [f32]) {
@@ -64,7 +69,7 @@ impl Reader {
                         (*fading - *out) * (playhead.ramp_left() - frame) as f32 / self.ramp_frames as f32;
                 }
             }
-            playhead.advance(out.len() as u64, voice.loop_frames());
+            playhead.advance(out.len() as u64);
         }
     }
 
@@ -76,16 +81,14 @@ impl Reader {
         filter: &Filter,
         out: &mut [f32],
     ) {
-        let ((step, slope), fraction) = (playhead.step(), playhead.position() % ONE);
+        let ((step, slope), fraction) = (playhead.step(), playhead.fraction());
         let first = playhead.frame() as i64 - filter.taps_before() as i64;
         let length =
             ((fraction + playhead.travel(out.len() as u64 - 1) as u64) / ONE) as usize + filter.taps();
-        let window = if first >= 0 && first as usize + length <= voice.load.pcm.frames() {
-            &voice.load.pcm.padded(channel)[first as usize..]
-        } else {
+        let window = voice.in_place(channel, first, length).unwrap_or_else(|| {
             voice.copy(channel, first, &mut self.window[..length]);
             &self.window
-        };
+        });
         let run = Run { fraction, step, slope };
         dispatch!(self.level, simd => sinc::interpolate(simd, filter, window, run, &mut self.workspace, out));
     }

@@ -4,11 +4,11 @@
 //! lower cutoff. Up to rate 2 sixteen taps do; each octave beyond doubles them.
 
 use super::block::{BLOCK, WIDEST};
+use crate::kaiser::response;
 use crate::limits::RATES;
 use crate::playhead::ONE;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 const BANDS_PER_OCTAVE: usize = 8;
@@ -61,7 +61,7 @@ impl Filter {
         let doublings = (top_rate.log2().ceil() as u32).saturating_sub(1);
         let (taps, phases) = (WIDEST << doublings, 1 << (PHASE_BITS - doublings));
         let responses: Vec<Vec<f32>> = (0..=phases)
-            .map(|phase| response(taps, CUTOFF / top_rate, f64::from(phase) / f64::from(phases)))
+            .map(|phase| response(taps, CUTOFF / top_rate, KAISER_BETA, f64::from(phase) / f64::from(phases)))
             .collect();
         let rows = responses.windows(2).flat_map(|pair| {
             let chunks = pair[0].as_chunks::<WIDEST>().0.iter().zip(pair[1].as_chunks::<WIDEST>().0);
@@ -78,24 +78,6 @@ impl Filter {
     pub fn taps_before(&self) -> usize {
         self.taps() / 2 - 1
     }
-}
-
-/// The taps for a point `fraction` past a frame, scaled to pass a constant unchanged.
-fn response(taps: usize, cutoff: f64, fraction: f64) -> Vec<f32> {
-    let half = (taps / 2) as f64;
-    let weight = |tap: usize| {
-        let offset = tap as f64 - (half - 1.0) - fraction;
-        let angle = PI * cutoff * offset;
-        let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
-        sinc * bessel_i0(KAISER_BETA * (1.0 - (offset / half).powi(2)).max(0.0).sqrt())
-    };
-    let weights: Vec<f64> = (0..taps).map(weight).collect();
-    let total: f64 = weights.iter().sum();
-    weights.iter().map(|weight| (weight / total) as f32).collect()
-}
-
-fn bessel_i0(x: f64) -> f64 {
-    (1..20).rev().fold(1.0, |rest, k| 1.0 + rest * x * x * (0.25 / f64::from(k * k)))
 }
 
 /// A run of output frames: the first is `fraction` past a clip frame, and each is `step` past the one before,

@@ -1,97 +1,256 @@
 //! One sound being mixed.
 
+use super::low_pass::LowPass;
+use super::presence::Presence;
 use super::ramp::Ramp;
 use super::sinc::MOST_TAPS;
-use crate::link::{Load, Start};
+use crate::clip::fold;
+use crate::fader::Fader;
+use crate::link::{Load, Samples, Start, Tweak};
 use crate::playhead::Playhead;
 
 pub const SILENCE: [f32; 2] = [0.0; 2];
 
 pub struct Voice {
     pub load: Load,
-    pub gains: Ramp<2>,
     pub playhead: Playhead,
-    /// Whether any of it has been mixed. Until then it can change, or go, without a ramp.
+    /// The frames that its whole laps come to.
+    lapped: u64,
+    gains: Ramp<2>,
+    fader: Fader,
+    pub presence: Presence,
+    low_pass: LowPass,
+    /// The frames at the end of the present block for which its ring has no samples.
+    pub missing: usize,
+    pub channels: u8,
+    /// Whether any of it has been mixed. Until then it can go without a fade.
     pub was_heard: bool,
-    looping: bool,
+    pub is_held: bool,
 }
 
 impl Voice {
     /// A sound at its first frame starts at its level, however late it arrives, so that its attack is whole.
     /// Any other catches up with the clock and fades in.
-    pub fn new(start: Start, clock: u64, ramp_frames: u32) -> Self {
-        let Start { load, looping, gains, playhead, frame } = start;
-        let mut voice = Self { load, gains: Ramp::steady(gains), playhead, was_heard: false, looping };
+    pub fn new(start: &Start, clock: u64, ramp_frames: u32) -> Self {
+        let (mut playhead, mut fader, late) =
+            (start.playhead, start.fader, clock.saturating_sub(start.frame));
+        match &start.load.samples {
+            Samples::Ring { ring, .. } if ring.waits => playhead = playhead.moved_to(ring.wanted()),
+            _ if !playhead.has_moved() => fader.postpone(start.frame, late),
+            _ if !start.is_held => playhead.advance(late),
+            _ => {}
+        }
+        let voice = Self::entering(&start.load, playhead, ramp_frames);
+        Self {
+            gains: Ramp::steady(start.gains),
+            fader,
+            low_pass: LowPass::new(start.lag),
+            is_held: start.is_held,
+            ..voice
+        }
+    }
+
+    /// One that takes over from this, at the same place or at `frame`.
+    pub fn successor(&self, load: &Load, frame: Option<u64>) -> Self {
+        let playhead = frame.map_or(self.playhead, |frame| self.playhead.moved_to(frame));
+        let (gains, low_pass) = (Ramp::steady(self.gains.target), LowPass::new(self.low_pass.lag.target[0]));
+        Self {
+            gains,
+            low_pass,
+            fader: self.fader,
+            is_held: self.is_held,
+            ..Self::entering(load, playhead, self.presence.frames)
+        }
+    }
+
+    fn entering(load: &Load, playhead: Playhead, ramp_frames: u32) -> Self {
+        let is_stereo = match &load.samples {
+            Samples::Memory { pcm, .. } => pcm.is_stereo(),
+            Samples::Ring { ring, mono } => !mono && ring.channels() > 1,
+        };
+        let mut voice = Self {
+            load: load.clone(),
+            playhead,
+            lapped: 0,
+            gains: Ramp::steady(SILENCE),
+            fader: Fader::steady(1.0),
+            presence: Presence::full(ramp_frames),
+            low_pass: LowPass::new(0.0),
+            missing: 0,
+            channels: 1 + u8::from(is_stereo),
+            was_heard: false,
+            is_held: false,
+        };
+        voice.count_laps();
         if playhead.has_moved() {
-            voice.playhead.advance(clock.saturating_sub(frame), voice.loop_frames());
-            voice.gains = Ramp::steady(SILENCE);
-            voice.gains.head_for(gains, ramp_frames);
+            voice.presence.rise();
         }
         voice
     }
 
+    /// Before its first frame, and while it is held, nothing needs a ramp.
     #[inline]
-    pub fn set_gains(&mut self, gains: [f32; 2], ramp_frames: u32) {
-        if self.playhead.has_moved() {
-            self.gains.head_for(gains, ramp_frames);
-        } else {
-            self.gains = Ramp::steady(gains);
+    pub fn tweak(&mut self, tweak: Tweak, clock: u64) {
+        let (is_under_way, ramp_frames) = (self.playhead.has_moved() && !self.is_held, self.presence.frames);
+        match tweak {
+            Tweak::Gains(gains) if !(is_under_way && self.was_heard) => self.gains = Ramp::steady(gains),
+            // The engine repeats a step that it finds has been taken.
+            Tweak::Gains(gains) if gains == self.gains.target => {}
+            Tweak::Gains(gains) => self.gains.head_for(gains, ramp_frames),
+            // A change of lag bends the pitch while it lasts, so it takes longer.
+            Tweak::Lag(lag) if is_under_way && self.was_heard => self.low_pass.head_for(lag, 2 * ramp_frames),
+            Tweak::Lag(lag) => self.low_pass = LowPass::new(lag),
+            Tweak::Fade(gain, frames) => self.fader.head_for(
+                gain,
+                clock,
+                frames.unwrap_or(if is_under_way { ramp_frames.into() } else { 0 }),
+            ),
+            Tweak::Rate(rate) => self.playhead.set_rate(rate, ramp_frames),
+            Tweak::Release => self.presence.fall(),
         }
+    }
+
+    /// Sees how much of the next block a stream has, and returns whether it has just run dry.
+    #[inline]
+    pub fn take_stock(&mut self, frames: usize) -> bool {
+        let Samples::Ring { ring, .. } = &self.load.samples else { return false };
+        let (has_ended, filled) = (ring.end().is_some(), ring.filled());
+        let ready = match self.playhead.frame() {
+            _ if has_ended => u64::MAX,
+            frame if frame < filled.start => 0,
+            _ => self.playhead.frames_until(filled.end.saturating_sub(self.reach())),
+        };
+        let was_dry =
+            std::mem::replace(&mut self.missing, (frames as u64).saturating_sub(ready) as usize) > 0;
+        if was_dry && ready > 0 && !ring.waits {
+            self.presence.rise();
+        }
+        // A generator that has had nothing yet has not run out.
+        self.missing > 0
+            && (ready > 0 || !was_dry)
+            && !(ring.waits && filled.end == 0)
+            && !self.presence.is_falling()
+    }
+
+    /// Whether its samples must be worked on before they are mixed.
+    #[inline]
+    pub fn needs_shaping(&self, clock: u64) -> bool {
+        self.fader.end > clock || !self.presence.is_full() || !self.low_pass.is_open()
+    }
+
+    pub fn shape(&self, channel: usize, clock: u64, samples: &mut [f32]) {
+        self.low_pass.apply(channel, samples);
+        self.fader.apply(clock, samples);
+        self.presence.apply(samples);
     }
 
     /// The gains of one of its channels: mono feeds both ears, and each side of stereo its own.
     #[inline]
-    pub fn channel_gains(&self, channel: usize) -> Ramp<2> {
-        let mut gains = self.gains;
-        if self.load.pcm.is_stereo() {
-            (gains.target[1 - channel], gains.slope[1 - channel]) = (0.0, 0.0);
+    pub fn channel_gains(&self, channel: usize, is_shaped: bool) -> Ramp<2> {
+        let own = if is_shaped { 1.0 } else { self.fader.target };
+        let shares = if self.channels == 1 { [own; 2] } else { [[own, 0.0], [0.0, own]][channel] };
+        let Ramp { target, slope, left } = self.gains;
+        Ramp {
+            target: [0, 1].map(|ear| target[ear] * shares[ear]),
+            slope: [0, 1].map(|ear| slope[ear] * shares[ear]),
+            left,
         }
-        gains
     }
 
+    /// A voice that is fading out leaves its ring to the one that follows it.
     #[inline]
     pub fn advance(&mut self, frames: usize) {
-        self.playhead.advance(frames as u64, self.loop_frames());
+        match &self.load.samples {
+            Samples::Memory { .. } => {
+                self.playhead.advance(frames as u64);
+                self.count_laps();
+            }
+            Samples::Ring { ring, .. } => {
+                self.playhead.advance((frames - if ring.waits { self.missing } else { 0 }) as u64);
+                if !self.presence.is_falling() {
+                    ring.set_wanted(self.playhead.frame());
+                }
+            }
+        }
         self.gains.advance(frames);
+        self.low_pass.lag.advance(frames);
+        self.presence.advance(frames);
         self.was_heard = true;
     }
 
-    /// Whether only zeros are left. An interpolated clip rings on until the last tap has passed its end.
+    #[inline]
+    fn count_laps(&mut self) {
+        if let Samples::Memory { lap: Some(lap), .. } = &self.load.samples
+            && self.playhead.frame() - self.lapped >= lap.end
+        {
+            self.lapped = self.playhead.frame() - fold(self.playhead.frame() - self.lapped, lap);
+        }
+    }
+
+    /// How many frames past its place it reads.
+    #[inline]
+    fn reach(&self) -> u64 {
+        if self.playhead.is_on_frames() { 0 } else { MOST_TAPS as u64 / 2 }
+    }
+
+    /// Whether only zeros are left. An interpolated clip rings on until the last tap has passed its end, and a
+    /// filtered one until the filter has.
     #[inline]
     pub fn has_ended(&self) -> bool {
-        let ringing = if self.playhead.is_on_frames() { 0 } else { MOST_TAPS / 2 };
-        !self.looping && self.playhead.frame() >= self.load.pcm.frames() + ringing
+        let end = match &self.load.samples {
+            Samples::Memory { pcm, lap } => lap.is_none().then(|| pcm.frames() as u64),
+            Samples::Ring { ring, .. } => ring.end(),
+        };
+        self.presence.is_gone()
+            || end.is_some_and(|end| self.playhead.frame() >= end + self.reach() && self.low_pass.is_quiet())
     }
 
     /// Where its next samples are in memory.
     #[inline]
-    pub fn address(&self, channel: usize) -> *const f32 {
-        self.load.pcm.padded(channel).as_ptr().wrapping_add(self.playhead.frame())
+    pub fn address(&self, channel: usize) -> Option<*const f32> {
+        let Samples::Memory { pcm, .. } = &self.load.samples else { return None };
+        Some(pcm.padded(channel).as_ptr().wrapping_add((self.playhead.frame() - self.lapped) as usize))
     }
 
+    /// The clip's own samples from `first` on, if it has `frames` of them in one piece.
     #[inline]
-    pub fn loop_frames(&self) -> Option<usize> {
-        self.looping.then(|| self.load.pcm.frames())
+    pub fn in_place(&self, channel: usize, first: i64, frames: usize) -> Option<&[f32]> {
+        let Samples::Memory { pcm, lap } = &self.load.samples else { return None };
+        let (start, end) = match lap {
+            Some(lap) => (if self.lapped > 0 { lap.start } else { 0 }, lap.end),
+            None => (0, pcm.frames() as u64),
+        };
+        let at = first - self.lapped as i64;
+        (at >= start as i64 && at as u64 + frames as u64 <= end).then(|| &pcm.padded(channel)[at as usize..])
     }
 
-    /// Copies from frame `first` on, where a loop repeats in both directions and a one-shot has silence.
-    pub fn copy(&self, channel: usize, first: i64, mut out: &mut [f32]) {
-        let clip = &self.load.pcm.padded(channel)[..self.load.pcm.frames()];
-        let length = clip.len() as i64;
-        if self.looping {
-            let mut rest = &clip[first.rem_euclid(length) as usize..];
-            while !out.is_empty() {
-                let (span, after) = out.split_at_mut(rest.len().min(out.len()));
-                span.copy_from_slice(&rest[..span.len()]);
-                (out, rest) = (after, clip);
+    /// Copies from frame `first` on, with silence before the start and after the end.
+    pub fn copy(&self, channel: usize, first: i64, out: &mut [f32]) {
+        let (pcm, lap) = match &self.load.samples {
+            Samples::Memory { pcm, lap } => (pcm, lap),
+            Samples::Ring { ring, .. } => {
+                return ring.read(
+                    (ring.channels() == usize::from(self.channels)).then_some(channel),
+                    first,
+                    out,
+                );
             }
-        } else {
-            out.fill(0.0);
-            let (from, to) = (first.max(0), (first + out.len() as i64).min(length));
-            if from < to {
-                out[(from - first) as usize..(to - first) as usize]
-                    .copy_from_slice(&clip[from as usize..to as usize]);
-            }
+        };
+        let (before, mut out) = out.split_at_mut(((-first).max(0) as usize).min(out.len()));
+        before.fill(0.0);
+        let (clip, first) = (&pcm.padded(channel)[..pcm.frames()], first.max(0) as u64);
+        let (mut rest, again) = match lap {
+            Some(lap) => (
+                &clip[fold(first, lap) as usize..lap.end as usize],
+                &clip[lap.start as usize..lap.end as usize],
+            ),
+            None => (&clip[first.min(clip.len() as u64) as usize..], &[][..]),
+        };
+        while !out.is_empty() && !rest.is_empty() {
+            let (span, after) = out.split_at_mut(rest.len().min(out.len()));
+            span.copy_from_slice(&rest[..span.len()]);
+            (out, rest) = (after, again);
         }
+        out.fill(0.0);
     }
 }

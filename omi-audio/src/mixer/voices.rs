@@ -2,10 +2,11 @@
 
 use super::block::{Plane, Stereo, WIDEST};
 use super::kernel::{Input, accumulate};
+use super::plan::Plan;
 use super::ramp::Ramp;
 use super::reader::Reader;
 use super::voice::{SILENCE, Voice};
-use crate::link::{Change, Spent};
+use crate::link::{Change, Deed, Litter, Spent, Step, Tweak};
 use crate::sample_rate::SampleRate;
 use fearless_simd::{Level, dispatch};
 
@@ -23,6 +24,12 @@ pub struct Voices {
     /// The pool, whose slots the engine assigns, and then the slots for fading.
     slots: Vec<Option<Voice>>,
     pool: usize,
+    /// One for each slot of the pool.
+    plans: Vec<Plan<Deed>>,
+    /// No plan has a step before this frame.
+    pub next_step: u64,
+    /// How often a stream has run dry.
+    pub underruns: u64,
     /// No slot of the pool from here on has ever been used.
     pool_used: usize,
     /// The fading slots are taken in turn, so the next is the one whose fade began longest ago.
@@ -44,6 +51,9 @@ impl Voices {
         Self {
             slots: std::iter::repeat_with(|| None).take(slots).collect(),
             pool,
+            plans: std::iter::repeat_with(Plan::default).take(pool).collect(),
+            next_step: u64::MAX,
+            underruns: 0,
             pool_used: 0,
             next_fade: 0,
             fades: 0,
@@ -61,7 +71,7 @@ impl Voices {
 
     pub fn skip_fade_ins(&mut self) {
         for voice in self.slots[..self.pool_used].iter_mut().flatten().filter(|voice| !voice.was_heard) {
-            voice.gains = Ramp::steady(voice.gains.target);
+            voice.presence.skip_rise();
         }
     }
 
@@ -71,29 +81,77 @@ impl Voices {
 
     #[inline]
     pub fn change(&mut self, slot: usize, change: Change, clock: u64, spent: &mut Spent) {
-        match (change, &mut self.slots[slot]) {
-            (Change::Gains(gains), Some(voice)) => voice.set_gains(gains, self.ramp_frames),
-            (Change::Rate(rate), Some(voice)) => voice.playhead.set_rate(rate, self.ramp_frames),
-            (Change::Gains(_) | Change::Rate(_), None) => {}
-            (Change::Release, _) => self.release(slot, spent),
-            (Change::Start(start), _) => {
-                self.release(slot, spent);
-                self.slots[slot] = Some(Voice::new(start, clock, self.ramp_frames));
+        match change {
+            Change::Tweak(tweak) => self.tweak(slot, tweak, clock, spent),
+            Change::Plan(steps) => self.replan(slot, steps, clock, spent),
+            Change::Start(mut start) => {
+                self.hand_over(slot, Some(Voice::new(&start, clock, self.ramp_frames)), clock, spent);
+                // The newcomer has taken none of its steps, whatever the last voice did.
+                self.replan(slot, std::mem::take(&mut start.plan), 0, spent);
                 self.pool_used = self.pool_used.max(slot + 1);
+                spent.send(Litter::Start(start));
             }
         }
     }
 
-    fn release(&mut self, slot: usize, spent: &mut Spent) {
-        let mut leaving = self.slots[slot].take();
+    #[inline]
+    fn tweak(&mut self, slot: usize, tweak: Tweak, clock: u64, spent: &mut Spent) {
+        match (tweak, &mut self.slots[slot]) {
+            (Tweak::Release, _) => self.hand_over(slot, None, clock, spent),
+            (_, Some(voice)) => voice.tweak(tweak, clock),
+            (_, None) => {}
+        }
+    }
+
+    fn replan(&mut self, slot: usize, steps: Box<[Step<Deed>]>, clock: u64, spent: &mut Spent) {
+        if let Some(old) = self.plans[slot].replace(steps, clock) {
+            spent.send(Litter::Plan(old));
+        }
+        self.next_step = self.next_step.min(self.plans[slot].next_frame());
+    }
+
+    /// Does all that is planned for `clock`, or was for before it.
+    pub fn take_steps(&mut self, clock: u64, spent: &mut Spent) {
+        if self.next_step > clock {
+            return;
+        }
+        self.next_step = u64::MAX;
+        for slot in 0..self.pool_used {
+            if self.plans[slot].next_frame() <= clock {
+                let mut plan = std::mem::take(&mut self.plans[slot]);
+                while let Some(deed) = plan.take_due(clock) {
+                    self.take_step(slot, deed, clock, spent);
+                }
+                self.plans[slot] = plan;
+            }
+            self.next_step = self.next_step.min(self.plans[slot].next_frame());
+        }
+    }
+
+    fn take_step(&mut self, slot: usize, deed: &Deed, clock: u64, spent: &mut Spent) {
+        let Some(voice) = &mut self.slots[slot] else { return };
+        let (load, frame) = match deed {
+            Deed::Tweak(tweak) => return self.tweak(slot, *tweak, clock, spent),
+            Deed::Run => return voice.is_held = false,
+            Deed::Hold => (&voice.load, None),
+            Deed::Swap(load, frame) => (load, *frame),
+        };
+        let mut successor = voice.successor(load, frame);
+        successor.is_held |= matches!(deed, Deed::Hold);
+        self.hand_over(slot, Some(successor), clock, spent);
+    }
+
+    /// Whatever had the slot fades out.
+    fn hand_over(&mut self, slot: usize, successor: Option<Voice>, clock: u64, spent: &mut Spent) {
+        let mut leaving = std::mem::replace(&mut self.slots[slot], successor);
         if let Some(voice) = leaving.as_mut().filter(|voice| voice.was_heard) {
-            voice.gains.head_for(SILENCE, self.ramp_frames);
+            voice.tweak(Tweak::Release, clock);
             std::mem::swap(&mut leaving, &mut self.slots[self.pool + self.next_fade]);
             self.next_fade = (self.next_fade + 1) % self.fading_slots();
             self.fades = (self.fades + 1).min(self.fading_slots());
         }
         if let Some(voice) = leaving {
-            spent.send(voice.load);
+            spent.send(Litter::Load(voice.load));
         }
     }
 
@@ -103,46 +161,48 @@ impl Voices {
     }
 
     /// Replaces the first `frames` of `sum` with the next of every voice.
-    pub fn mix(&mut self, sum: &mut Stereo, frames: usize, spent: &mut Spent) {
-        self.list_channels(spent);
+    pub fn mix(&mut self, sum: &mut Stereo, clock: u64, frames: usize, spent: &mut Spent) {
+        self.list_channels(clock, frames, spent);
         for plane in sum.iter_mut() {
             plane.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
         }
         let grouped = self.channels.len() / GROUP * GROUP;
         for first in (0..grouped).step_by(GROUP) {
-            self.mix_group::<GROUP>(first, sum, frames);
+            self.mix_group::<GROUP>(first, sum, clock, frames);
         }
         for first in grouped..self.channels.len() {
-            self.mix_group::<1>(first, sum, frames);
+            self.mix_group::<1>(first, sum, clock, frames);
         }
         self.advance(frames, spent);
     }
 
-    fn list_channels(&mut self, spent: &mut Spent) {
+    fn list_channels(&mut self, clock: u64, frames: usize, spent: &mut Spent) {
         self.channels.clear();
         for slot in 0..self.pool_used {
             if self.slots[slot].as_ref().is_some_and(|voice| voice.load.is_disowned()) {
-                self.release(slot, spent);
+                self.hand_over(slot, None, clock, spent);
             }
-            self.list(slot);
+            self.list(slot, frames);
         }
         for age in (1..=self.fades).rev() {
-            self.list(self.fade_slot(age));
+            self.list(self.fade_slot(age), frames);
         }
     }
 
     #[inline]
-    fn list(&mut self, slot: usize) {
-        if let Some(voice) = &self.slots[slot] {
+    fn list(&mut self, slot: usize, frames: usize) {
+        if let Some(voice) = self.slots[slot].as_mut().filter(|voice| !voice.is_held) {
+            let has_run_dry = voice.take_stock(frames);
+            self.underruns += u64::from(has_run_dry);
             self.channels.push(Channel { slot: slot as u32, index: 0 });
-            if voice.load.pcm.is_stereo() {
+            if voice.channels > 1 {
                 self.channels.push(Channel { slot: slot as u32, index: 1 });
             }
         }
     }
 
     #[inline]
-    fn mix_group<const N: usize>(&mut self, first: usize, sum: &mut Stereo, frames: usize) {
+    fn mix_group<const N: usize>(&mut self, first: usize, sum: &mut Stereo, clock: u64, frames: usize) {
         let listed = |at: usize| {
             let channel = self.channels.get(at)?;
             Some((self.slots[channel.slot as usize].as_ref()?, usize::from(channel.index)))
@@ -151,10 +211,19 @@ impl Voices {
         let mut upcoming = [sum[0].0.as_ptr(); N];
         for (member, scratch) in self.scratch.iter_mut().enumerate().take(N) {
             let Some((voice, channel)) = listed(first + member) else { return };
-            let samples = self.reader.read(voice, channel, frames, scratch);
-            inputs[member] = Input { samples, gains: voice.channel_gains(channel) };
-            if let Some((voice, channel)) = listed(first + N + member) {
-                upcoming[member] = voice.address(channel);
+            let is_shaped = voice.needs_shaping(clock);
+            let samples = if is_shaped {
+                self.reader.read_into(voice, channel, &mut scratch.0[..frames]);
+                voice.shape(channel, clock, &mut scratch.0[..frames]);
+                &scratch.0
+            } else {
+                self.reader.read(voice, channel, frames, scratch)
+            };
+            inputs[member] = Input { samples, gains: voice.channel_gains(channel, is_shaped) };
+            if let Some(address) =
+                listed(first + N + member).and_then(|(voice, channel)| voice.address(channel))
+            {
+                upcoming[member] = address;
             }
         }
         dispatch!(self.level, simd => accumulate(simd, &inputs, &upcoming, sum, frames));
@@ -162,13 +231,12 @@ impl Voices {
 
     fn advance(&mut self, frames: usize, spent: &mut Spent) {
         for channel in self.channels.iter().filter(|channel| channel.index == 0) {
-            let is_fading = channel.slot as usize >= self.pool;
             let done = self.slots[channel.slot as usize].take_if(|voice| {
                 voice.advance(frames);
-                voice.has_ended() || is_fading && voice.gains.left == 0
+                voice.has_ended()
             });
             if let Some(voice) = done {
-                spent.send(voice.load);
+                spent.send(Litter::Load(voice.load));
             }
         }
         while self.fades > 0 && self.slots[self.fade_slot(self.fades)].is_none() {

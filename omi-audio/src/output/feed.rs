@@ -17,6 +17,7 @@ const LARGEST: f32 = 1.0 - f32::EPSILON;
 
 pub struct Feed {
     channels: usize,
+    device_hz: u32,
     /// The resampler and its input, where the device's rate is not the engine's.
     conversion: Option<(Fft<f32>, Vec<[f32; 2]>)>,
     frames: Vec<[f32; 2]>,
@@ -26,8 +27,13 @@ pub struct Feed {
 
 impl Feed {
     pub fn new(rate: SampleRate, device_hz: u32, channels: usize) -> Result<Self, String> {
-        let mut feed =
-            Self { channels: channels.max(1), conversion: None, frames: vec![[0.0; 2]; CHUNK], ready: 0..0 };
+        let mut feed = Self {
+            channels: channels.max(1),
+            device_hz,
+            conversion: None,
+            frames: vec![[0.0; 2]; CHUNK],
+            ready: 0..0,
+        };
         if device_hz != rate.hz() {
             let resampler =
                 Fft::new(rate.hz() as usize, device_hz as usize, RESAMPLER_CHUNK, 2, FixedSync::Both);
@@ -37,6 +43,13 @@ impl Feed {
             feed.conversion = Some((resampler, input));
         }
         Ok(feed)
+    }
+
+    /// The seconds that the resampler adds.
+    pub fn latency(&self) -> f32 {
+        self.conversion
+            .as_ref()
+            .map_or(0.0, |(resampler, _)| resampler.output_delay() as f32 / self.device_hz as f32)
     }
 
     /// Left and right go to the first two channels, or their average to an only one.
@@ -77,19 +90,14 @@ impl Feed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::link::{Change, Command, Load, Start};
-    use crate::playhead::Playhead;
+    use crate::{Clip, Engine, Play, Settings};
     use std::f64::consts::TAU;
 
     /// What a device gets, in callbacks of odd sizes, of a full-scale 1 kHz cosine with the right ear at half.
     fn capture<T: Sample + FromSample<f32>>(device_hz: u32, channels: usize) -> Vec<T> {
-        let (mut outbox, mut mixer) = Mixer::new(SampleRate::default(), 1);
-        let cycle = (0..48).map(|frame| (TAU * f64::from(frame) / 48.0).cos() as f32).collect();
-        let load = Load { pcm: crate::clip::Pcm::new(vec![cycle]).0.into(), owner: None };
-        let start =
-            Start { load, looping: true, gains: [1.0, 0.5], playhead: Playhead::new(0, 1.0), frame: 0 };
-        outbox.push(Command::Voice(0, Change::Start(start)));
-        outbox.flush();
+        let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
+        let cycle = Vec::from_iter((0..48).map(|frame| (TAU * f64::from(frame) / 48.0).cos() as f32));
+        engine.play(Clip::mono(cycle, 48_000).unwrap(), Play::ears(1.0, 0.5).looping(true));
 
         let mut feed = Feed::new(SampleRate::default(), device_hz, channels).unwrap();
         let mut out = vec![T::from_sample(0.9); 20_000 * channels];

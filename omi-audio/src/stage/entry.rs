@@ -1,70 +1,142 @@
 //! What the engine knows of one sound, apart from its geometry.
 
-use crate::clip::{Clip, Form, Pcm};
+use super::action::{Action, Hold, Holds};
+use super::agenda::{Agenda, NEVER};
+use super::material::Material;
+use super::transport::Transport;
+use crate::clip::{Form, Shape};
 use crate::curves::Route;
+use crate::doppler::Motion;
+use crate::fader::Fader;
 use crate::link::Load;
-use crate::play::Play;
+use crate::owner::Tether;
+use crate::play::{Manner, Play};
 use crate::playhead::Playhead;
 use crate::pose::Pose;
 use crate::sample_rate::SampleRate;
-use std::sync::Arc;
-
-pub const NEVER: u64 = u64::MAX;
 
 pub struct Entry {
-    clip: Clip,
-    pub load: Load,
+    pub voice: Option<u32>,
+    pub priority: f32,
     pub route: Route,
     /// Its position is out of date; the batch has the current one.
     pub pose: Pose,
+    pub material: Material,
+    pub transport: Transport,
     pub looping: bool,
-    pub priority: f32,
-    pub is_paused: bool,
-    /// Where it was on the frame `since`.
-    pub playhead: Playhead,
-    pub since: u64,
-    pub voice: Option<u32>,
+    pub fader: Fader,
+    /// Whether the fader's length is the application's, and not the usual ramp.
+    pub has_own_fade: bool,
+    /// Whether it is fading out for good.
+    pub is_leaving: bool,
+    pub agenda: Agenda<Action>,
+    pub manner: Manner,
+    pub motion: Option<Box<Motion>>,
+    /// The engine's.
+    pub rate: SampleRate,
 }
 
 impl Entry {
-    pub fn new(clip: Clip, play: Play, rate: SampleRate) -> Self {
-        let pcm = clip.in_form(play.form(rate));
-        let Play { route, pose, looping, priority, owner, .. } = play;
-        let (offset, length) = (rate.frames(play.offset_seconds), pcm.frames() as u64);
-        let playhead = Playhead::new(if looping { offset % length } else { offset.min(length) }, play.rate);
-        let load = Load { pcm, owner };
-        Self { clip, load, route, pose, looping, priority, is_paused: false, playhead, since: 0, voice: None }
-    }
-
-    /// Converts now what a change to this route and looping will need.
-    pub fn prepare(&self, rate: SampleRate, route: Option<&Route>, looping: Option<bool>) -> Arc<Pcm> {
-        self.clip.in_form(Form {
+    /// It has not started. `detune` is a factor on its rate.
+    pub fn new(material: Material, play: Play, detune: f32, rate: SampleRate) -> Self {
+        let is_generated = material.clip().is_none();
+        let (shape, first) =
+            (material.shape(&play.form(rate)), material.played().unwrap_or(play.first_frame(rate)));
+        let detune = detune * (f64::from(material.rate(rate).hz()) / f64::from(rate.hz())) as f32;
+        let (playhead, holds) = (Playhead::new(first, 1.0), Holds::default().with(Hold::Unstarted, true));
+        let mut transport =
+            Transport { playhead, since: 0, shape, holds, rate: play.rate, detune, shift: 1.0 };
+        transport.playhead = Playhead::new(first, transport.pace_for(play.rate));
+        let motion = play.velocity.map(|velocity| Box::new(Motion::given(velocity)));
+        let Play { route, pose, looping, priority, manner, .. } = play;
+        Self {
+            voice: None,
+            priority,
+            route,
+            pose,
+            material,
+            transport,
+            looping: looping && !is_generated,
+            fader: Fader::steady(if play.fade_in_seconds > 0.0 { 0.0 } else { play.gain }),
+            has_own_fade: false,
+            is_leaving: false,
+            agenda: Agenda::default(),
+            manner,
+            motion,
             rate,
-            mono: route.unwrap_or(&self.route).is_mono(),
-            looped: looping.unwrap_or(self.looping),
-        })
-    }
-
-    /// Takes the samples that it now needs, and returns whether they are other ones.
-    pub fn reload(&mut self, rate: SampleRate) -> bool {
-        let pcm = self.prepare(rate, None, None);
-        !Arc::ptr_eq(&std::mem::replace(&mut self.load.pcm, pcm), &self.load.pcm)
-    }
-
-    pub fn playhead_at(&self, frame: u64) -> Playhead {
-        let mut playhead = self.playhead;
-        if !self.is_paused {
-            playhead.advance(frame - self.since, self.looping.then(|| self.load.pcm.frames()));
         }
-        playhead
     }
 
-    /// The frame on which it finishes.
-    pub fn end(&self) -> u64 {
-        if self.looping || self.is_paused {
-            NEVER
-        } else {
-            self.since + self.playhead.frames_until(self.load.pcm.frames())
+    pub fn form(&self) -> Form {
+        self.form_with(&self.route, self.looping)
+    }
+
+    pub fn form_with(&self, route: &Route, looping: bool) -> Form {
+        Form { rate: self.rate, mono: route.is_mono(), lap: looping.then_some(self.manner.lap) }
+    }
+
+    pub fn shape_with(&self, looping: bool) -> Shape {
+        self.material.shape(&self.form_with(&self.route, looping))
+    }
+
+    pub fn load(&self, material: &Material, form: &Form) -> Load {
+        Load { samples: material.samples(form), owner: self.manner.owner.clone() }
+    }
+
+    pub fn is_disowned(&self) -> bool {
+        self.manner.owner.as_ref().is_some_and(Tether::is_cut)
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.transport.holds.has(Hold::Frozen)
+    }
+
+    /// The frame of the next item on its agenda. In a pause of the game, none comes.
+    pub fn next_item(&self) -> u64 {
+        if self.is_frozen() { NEVER } else { self.agenda.first_frame() }
+    }
+
+    /// The frame from which its time runs: 0 if it does already.
+    #[inline]
+    pub fn runs_from(&self) -> u64 {
+        let mut holds = self.transport.holds;
+        if !holds.any() {
+            return 0;
         }
+        let mut items = self.agenda.window().filter(|item| {
+            if let Action::Hold(hold, is_held) = item.action {
+                holds = holds.with(hold, is_held);
+            }
+            !holds.any()
+        });
+        items.next().map_or(NEVER, |item| item.moment.frame)
+    }
+
+    pub fn is_fading(&self, now: u64) -> bool {
+        self.has_own_fade && self.fader.end > now
+    }
+
+    /// The highest gain that it has or is about to have, by which it claims a voice.
+    pub fn ceiling(&self, now: u64) -> f32 {
+        let gain = |action: &Action| if let Action::Gain(gain, _) = action { *gain } else { 0.0 };
+        let present = if self.is_fading(now) { self.fader.before(now) } else { 0.0 };
+        self.agenda.window().map(|item| gain(&item.action)).fold(self.fader.target.max(present), f32::max)
+    }
+
+    /// How it stands on `frame` if all goes as planned, or else the frame on which it has ended.
+    pub fn foresee(&self, frame: u64) -> Result<Transport, u64> {
+        let mut transport = self.transport.clone();
+        if !matches!(self.material, Material::Memory(..)) {
+            transport.shape = self.shape_with(self.looping);
+        }
+        for item in self.agenda.0.iter().take_while(|item| item.moment.frame <= frame && !self.is_frozen()) {
+            if matches!(item.action, Action::Stop) || transport.end() < item.moment.frame {
+                return Err(transport.end().min(item.moment.frame));
+            }
+            transport.obey(&item.action, item.moment.frame, self.rate.ramp_frames(), |looping| {
+                self.shape_with(looping)
+            });
+        }
+        if transport.end() <= frame { Err(transport.end()) } else { Ok(transport) }
     }
 }

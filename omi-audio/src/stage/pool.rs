@@ -12,9 +12,14 @@ pub struct Rank {
 }
 
 impl Rank {
-    pub fn new(slot: usize, priority: f32, gains: [f32; 2], serial: u64) -> Self {
+    pub fn new(slot: usize, priority: f32, gains: [f32; 2], own: f32, serial: u64) -> Self {
         // Adding zero makes −0 the same priority as 0.
-        Self { priority: priority + 0.0, power: power(gains), serial, slot: slot as u32 }
+        Self { priority: priority + 0.0, power: power(gains, own), serial, slot: slot as u32 }
+    }
+
+    /// Of a sound that starts much later, and may have only a voice that no other wants. The sooner wins.
+    pub fn in_reserve(slot: usize, start: u64, serial: u64) -> Self {
+        Self { priority: f32::NEG_INFINITY, power: -(start as f32), serial: !serial, slot: slot as u32 }
     }
 
     pub fn slot(&self) -> usize {
@@ -23,12 +28,13 @@ impl Rank {
 
     /// One decibel in favour of a sound that has a voice, so that two near equals do not keep swapping.
     pub fn with_tenure(self) -> Self {
-        Self { power: self.power * 1.26, ..self }
+        Self { power: self.power.max(self.power * 1.26), ..self }
     }
 }
 
 /// Rounded to about 0.001 dB, so that two sounds at one level tie wherever they are panned.
-fn power([left, right]: [f32; 2]) -> f32 {
+fn power(gains: [f32; 2], own: f32) -> f32 {
+    let [left, right] = gains.map(|gain| gain * own);
     f32::from_bits(((left * left + right * right).to_bits() + 0x400) & !0x7ff)
 }
 
@@ -58,6 +64,10 @@ struct Seat {
     rank: Rank,
     /// As last sent to the mixer.
     gains: [f32; 2],
+    /// The same, of a sound that has a filter.
+    lag: Option<f32>,
+    /// The gain of its own that it claims the voice with.
+    own: f32,
 }
 
 pub struct Pool {
@@ -70,6 +80,10 @@ pub struct Pool {
 impl Pool {
     pub fn new(size: usize) -> Self {
         Self { seats: Vec::new(), given_back: Vec::new(), size }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     pub fn vacancies(&self) -> usize {
@@ -91,16 +105,22 @@ impl Pool {
     }
 
     pub fn ranks(&self) -> impl Iterator<Item = Rank> {
-        self.seats.iter().flatten().map(|seat| Rank { power: power(seat.gains), ..seat.rank })
+        self.seats.iter().flatten().map(|&Seat { rank, gains, own, .. }| {
+            if rank.priority.is_finite() { Rank { power: power(gains, own), ..rank } } else { rank }
+        })
+    }
+
+    pub fn holders(&self) -> impl Iterator<Item = usize> {
+        self.seats.iter().flatten().map(|seat| seat.rank.slot())
     }
 
     /// There must be a vacancy.
-    pub fn take(&mut self, rank: Rank, gains: [f32; 2]) -> u32 {
+    pub fn take(&mut self, rank: Rank, gains: [f32; 2], own: f32, lag: Option<f32>) -> u32 {
         let voice = self.given_back.pop().unwrap_or_else(|| {
             self.seats.push(None);
             self.used() - 1
         });
-        self.seats[voice as usize] = Some(Seat { rank, gains });
+        self.seats[voice as usize] = Some(Seat { rank, gains, lag, own });
         voice
     }
 
@@ -117,9 +137,19 @@ impl Pool {
 
     /// Returns whether they differ from those that the voice had.
     #[inline]
-    pub fn set_gains(&mut self, voice: u32, gains: [f32; 2]) -> bool {
-        self.seats[voice as usize]
-            .as_mut()
-            .is_some_and(|seat| std::mem::replace(&mut seat.gains, gains) != gains)
+    pub fn set_gains(&mut self, voice: u32, gains: [f32; 2], own: f32) -> bool {
+        self.seats[voice as usize].as_mut().is_some_and(|seat| {
+            seat.own = own;
+            std::mem::replace(&mut seat.gains, gains) != gains
+        })
+    }
+
+    #[inline]
+    pub fn lag(&self, voice: u32) -> Option<f32> {
+        self.seats[voice as usize].as_ref()?.lag
+    }
+
+    pub fn replace_lag(&mut self, voice: u32, lag: f32) -> Option<f32> {
+        self.seats[voice as usize].as_mut()?.lag.replace(lag)
     }
 }

@@ -1,44 +1,25 @@
 //! The table of sounds. A sound's slot is also its lane among the batches of geometry.
 
-use super::entry::{Entry, NEVER};
+use super::agenda::NEVER;
+use super::entry::Entry;
+use super::handle::Sound;
+use super::transport::Transport;
 use crate::curves::{Batch, Ears, LANES, LaneSet, Route};
 use crate::pose::Pose;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use glam::Vec3;
-use std::sync::atomic::{AtomicU64, Ordering};
-
-/// A handle to a sound that was started. Once the sound has ended, and on any other engine, it does nothing,
-/// so nobody has to test it first. The default handle is one of a sound that has ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sound {
-    slot: u32,
-    /// Unique in the process, and higher for a later sound.
-    serial: u64,
-}
-
-/// What a sound is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SoundState {
-    /// It has a voice, and is heard.
-    Mixed,
-    /// It keeps time, but is below −100 dB, or sound is turned off.
-    Inaudible,
-    /// It keeps time, while more important sounds have all the voices.
-    Waiting,
-    /// Its time stands still.
-    Paused,
-    /// It finished, was stopped, or lost its voice as a one-shot.
-    Ended,
-}
 
 /// The serial of a free slot, which no handle has.
 const FREE: u64 = u64::MAX;
 
+/// A sound that starts within this many seconds claims a voice as if it had.
+const HORIZON_SECONDS: f64 = 0.2;
+
 /// What a scan needs to know of one batch, apart from it so that a scan reads little.
 #[derive(Clone, Copy, Default)]
 struct Marks {
+    /// Now, or by its agenda.
     running: LaneSet,
     audible: LaneSet,
     voiced: LaneSet,
@@ -48,10 +29,11 @@ struct Marks {
 pub struct Sounds {
     entries: Vec<Option<Entry>>,
     serials: Vec<u64>,
-    /// The frame on which each finishes.
-    ends: Vec<u64>,
-    /// No end is before this.
-    first_end: u64,
+    /// The frame on which each must next be looked at: its end, or a chore.
+    wakes: Vec<u64>,
+    /// No wake is before this, and no chore before the other.
+    first_wake: u64,
+    pub first_chore: u64,
     batches: Vec<Batch>,
     marks: Vec<Marks>,
     any_moved: bool,
@@ -64,8 +46,9 @@ impl Sounds {
         Self {
             entries: Vec::new(),
             serials: Vec::new(),
-            ends: Vec::new(),
-            first_end: NEVER,
+            wakes: Vec::new(),
+            first_wake: NEVER,
+            first_chore: NEVER,
             batches: Vec::new(),
             marks: Vec::new(),
             any_moved: false,
@@ -74,23 +57,20 @@ impl Sounds {
         }
     }
 
-    pub fn insert(&mut self, entry: Entry, gain: f32) -> (Sound, usize) {
-        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+    pub fn insert(&mut self, entry: Entry) -> (Sound, usize) {
         let slot = self.free.pop().unwrap_or_else(|| self.grow());
-        self.serials[slot] = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
-        self.batches[slot / LANES].set(slot % LANES, &entry.route, &entry.pose);
-        self.set_gain(slot, gain);
-        let since = entry.since;
-        self.entries[slot] = Some(entry);
-        self.retime(slot, since, |_| {});
-        (Sound { slot: slot as u32, serial: self.serials[slot] }, slot)
+        let (sound, batch) = (Sound::in_slot(slot as u32), &mut self.batches[slot / LANES]);
+        batch.set(slot % LANES, &entry.route, &entry.pose);
+        batch.set_panning_strength(slot % LANES, entry.manner.panning_strength);
+        (self.entries[slot], self.serials[slot]) = (Some(entry), sound.serial);
+        (sound, slot)
     }
 
     fn grow(&mut self) -> usize {
         let slot = self.entries.len();
         self.entries.push(None);
         self.serials.push(FREE);
-        self.ends.push(NEVER);
+        self.wakes.push(NEVER);
         if slot.is_multiple_of(LANES) {
             self.batches.push(Batch::default());
             self.marks.push(Marks::default());
@@ -99,10 +79,33 @@ impl Sounds {
     }
 
     /// It must have given up its voice.
-    pub fn remove(&mut self, slot: usize) {
-        (self.entries[slot], self.serials[slot], self.ends[slot]) = (None, FREE, NEVER);
+    pub fn remove(&mut self, slot: usize) -> Sound {
+        let sound = self.handle(slot);
+        (self.entries[slot], self.serials[slot], self.wakes[slot]) = (None, FREE, NEVER);
         self.marks[slot / LANES].running.set(slot % LANES, false);
         self.free.push(slot);
+        sound
+    }
+
+    pub fn handle(&self, slot: usize) -> Sound {
+        Sound { slot: slot as u32, serial: self.serials[slot] }
+    }
+
+    pub fn is_live(&self, slot: usize) -> bool {
+        self.serials[slot] != FREE
+    }
+
+    /// The most that there have been at once.
+    pub fn most(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.most()).filter(|&slot| self.is_live(slot))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Sound> {
+        self.slots().map(|slot| self.handle(slot))
     }
 
     #[inline]
@@ -110,26 +113,34 @@ impl Sounds {
         Some(sound.slot as usize).filter(|&slot| self.serials.get(slot) == Some(&sound.serial))
     }
 
-    /// As [`Self::find`], but also `None` for a sound that is over and has not been removed yet.
-    pub fn find_playing(&self, sound: Sound, now: u64) -> Option<usize> {
-        self.find(sound).filter(|&slot| self.ends[slot] > now && !self.entry(slot).load.is_disowned())
+    /// How a sound stands on the frame `now`, which the table may not have been brought up to.
+    pub fn foresee(&self, sound: Sound, now: u64) -> Option<(usize, &Entry, Transport)> {
+        let slot = self.find(sound).filter(|&slot| !self.entry(slot).is_disowned())?;
+        Some((slot, self.entry(slot), self.entry(slot).foresee(now).ok()?))
     }
 
-    /// The sounds that have finished by `now` and, if asked, those whose owner has gone.
-    pub fn over(&mut self, now: u64, check_owners: bool) -> Vec<usize> {
-        let mut over = Vec::new();
-        if now >= self.first_end || check_owners {
-            self.first_end = NEVER;
-            for (slot, (&end, entry)) in self.ends.iter().zip(&self.entries).enumerate() {
-                if end <= now || check_owners && entry.as_ref().is_some_and(|entry| entry.load.is_disowned())
-                {
-                    over.push(slot);
-                } else {
-                    self.first_end = self.first_end.min(end);
-                }
+    /// The sounds to be looked at by `now`, the earliest first, and if asked those whose owner has gone.
+    pub fn due(&mut self, now: u64, check_owners: bool) -> Vec<(usize, Sound)> {
+        let mut due = Vec::new();
+        if now < self.first_wake.min(self.first_chore) && !check_owners {
+            return due;
+        }
+        self.first_wake = NEVER;
+        for (slot, (&wake, entry)) in self.wakes.iter().zip(&self.entries).enumerate() {
+            if wake <= now || check_owners && entry.as_ref().is_some_and(Entry::is_disowned) {
+                due.push((slot, self.handle(slot)));
+            } else {
+                self.first_wake = self.first_wake.min(wake);
             }
         }
-        over
+        if now >= self.first_chore {
+            // Some of these wakes are only ends, and one of those costs a needless stop at most.
+            let has_chore = |&slot: &usize| self.wakes[slot] > now && self.chore(slot, now) < NEVER;
+            self.first_chore =
+                self.slots().filter(has_chore).map(|slot| self.wakes[slot]).min().unwrap_or(NEVER);
+        }
+        due.sort_by_key(|&(slot, sound)| (self.wakes[slot], sound.serial));
+        due
     }
 
     #[inline]
@@ -145,24 +156,62 @@ impl Sounds {
         self.serials[slot]
     }
 
-    /// Brings a sound's time up to `now`, and then changes how it goes on.
-    pub fn retime(&mut self, slot: usize, now: u64, change: impl FnOnce(&mut Entry)) {
-        let entry = self.entry_mut(slot);
-        (entry.playhead, entry.since) = (entry.playhead_at(now), now);
-        change(entry);
-        let (end, is_running) = (entry.end(), !entry.is_paused);
-        self.ends[slot] = end;
-        self.first_end = self.first_end.min(end);
-        self.marks[slot / LANES].running.set(slot % LANES, is_running && end > now);
+    pub fn horizon(&self, slot: usize) -> u64 {
+        self.entry(slot).rate.frames(HORIZON_SECONDS)
+    }
+
+    /// The next frame on which its agenda or its claim to a voice changes.
+    fn chore(&self, slot: usize, now: u64) -> u64 {
+        let entry = self.entry(slot);
+        if entry.is_frozen() {
+            return NEVER;
+        }
+        let nearing = Some(entry.runs_from())
+            .filter(|&start| start < NEVER)
+            .map_or(0, |start| start.saturating_sub(self.horizon(slot)));
+        let faded = if entry.has_own_fade { entry.fader.end } else { 0 };
+        [nearing, faded].into_iter().filter(|&frame| frame > now).fold(entry.next_item(), u64::min)
+    }
+
+    /// Takes note of a change to a sound's time or agenda.
+    pub fn retime(&mut self, slot: usize, now: u64) {
+        let (entry, chore) = (self.entry(slot), self.chore(slot, now));
+        let (end, will_run) = (entry.transport.end(), entry.runs_from() < NEVER);
+        self.wakes[slot] = end.min(chore);
+        (self.first_wake, self.first_chore) =
+            (self.first_wake.min(self.wakes[slot]), self.first_chore.min(chore));
+        self.marks[slot / LANES].running.set(slot % LANES, will_run && end > now);
+    }
+
+    /// Takes note of any change to a sound, and aims it.
+    pub fn review(&mut self, slot: usize, now: u64, ears: &Ears) {
+        self.retime(slot, now);
+        let ceiling = self.entry(slot).ceiling(now);
+        let batch = &mut self.batches[slot / LANES];
+        batch.set_gain(slot % LANES, ceiling);
+        self.marks[slot / LANES].audible = dispatch!(self.level, simd => aim(simd, batch, ears));
+    }
+
+    #[inline]
+    pub fn ceiling(&self, slot: usize) -> f32 {
+        self.batches[slot / LANES].gain(slot % LANES)
     }
 
     pub fn set_voice(&mut self, slot: usize, voice: Option<u32>) {
-        self.entry_mut(slot).voice = voice;
+        let entry = self.entry_mut(slot);
+        entry.voice = voice;
+        if voice.is_none() {
+            entry.agenda.forget_sent();
+        }
         self.marks[slot / LANES].voiced.set(slot % LANES, voice.is_some());
     }
 
-    pub fn set_gain(&mut self, slot: usize, gain: f32) {
-        self.batches[slot / LANES].set_gain(slot % LANES, gain);
+    pub fn set_velocity(&mut self, slot: usize, velocity: Vec3) {
+        self.entry_mut(slot).motion.get_or_insert_default().given = Some(velocity);
+    }
+
+    pub fn position(&self, slot: usize) -> Vec3 {
+        self.batches[slot / LANES].position(slot % LANES)
     }
 
     #[inline]
@@ -182,8 +231,7 @@ impl Sounds {
     }
 
     pub fn set_route(&mut self, slot: usize, route: Route) {
-        let position = self.batches[slot / LANES].position(slot % LANES);
-        self.place(slot, route, Pose { position, ..self.entry(slot).pose });
+        self.place(slot, route, Pose { position: self.position(slot), ..self.entry(slot).pose });
     }
 
     fn place(&mut self, slot: usize, route: Route, pose: Pose) {
@@ -205,11 +253,6 @@ impl Sounds {
 
     pub fn any_moved(&self) -> bool {
         self.any_moved
-    }
-
-    pub fn aim(&mut self, slot: usize, ears: &Ears) {
-        let batch = &mut self.batches[slot / LANES];
-        self.marks[slot / LANES].audible = dispatch!(self.level, simd => aim(simd, batch, ears));
     }
 
     /// Returns whether any had moved.

@@ -95,7 +95,7 @@ impl Animator {
 
     /// Brings the animations to the engine's time. On another engine, time goes on from where it was.
     pub fn update(&mut self, bridge: &mut Bridge, engine: &Engine) {
-        let now = engine.seconds();
+        let now = engine.game_seconds();
         let last = self.clock.replace((engine.id(), now)).filter(|(id, _)| *id == engine.id());
         let elapsed = last.map_or(0.0, |(_, then)| (now - then).max(0.0));
         for index in 0..self.animations.len() {

@@ -3,10 +3,10 @@
 use crate::buffer::Span;
 use crate::fetch;
 use crate::options::{Decoder, Options};
-use crate::resolver::{ResolveError, Resolver};
+use crate::resolver::{ResolveError, Resolver, Resource};
 use crate::warning::Cause;
 use omi_audio::model::{AudioData, EmitterKind};
-use omi_audio::{Clip, ClipError, Format, Play, Pose, SampleRate};
+use omi_audio::{Clip, ClipError, Format, Play, Pose, SampleRate, Storage};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -23,6 +23,10 @@ pub struct Means {
     resolver: Arc<dyn Resolver>,
     decoder: Option<Arc<Decoder>>,
     convert_to: Option<SampleRate>,
+    storage: Storage,
+    examines_streams: bool,
+    /// Whether the world asks for the length of each clip.
+    pub needs_lengths: bool,
     clip_bytes: u64,
     decoded_bytes_left: AtomicU64,
 }
@@ -33,6 +37,9 @@ impl Means {
             resolver,
             decoder: options.decoder.clone(),
             convert_to: options.background,
+            storage: options.storage,
+            examines_streams: options.examines_streams,
+            needs_lengths: false,
             clip_bytes: options.limits.clip_bytes,
             decoded_bytes_left: options.limits.decoded_bytes.into(),
         }
@@ -51,6 +58,8 @@ pub struct Recording<'a> {
     media_type: Option<String>,
     /// The kind of each emitter that plays it, and whether it loops there.
     pub uses: Vec<(EmitterKind, bool)>,
+    /// How many placed sources may play it.
+    pub players: u64,
     outcome: OnceLock<Outcome>,
 }
 
@@ -61,6 +70,7 @@ impl<'a> Recording<'a> {
             reference: data.to_string(),
             media_type,
             uses: Vec::new(),
+            players: 0,
             outcome: OnceLock::new(),
         }
     }
@@ -85,37 +95,47 @@ impl<'a> Recording<'a> {
     }
 
     fn load(&self, means: &Means) -> Result<Result<Clip, ClipError>, ResolveError> {
-        let bytes = match &self.whereabouts {
-            Whereabouts::Uri(uri) => fetch::read_whole(&*means.resolver, uri, means.clip_bytes)?,
-            Whereabouts::View(span) => span.clone()?.read(&*means.resolver, means.clip_bytes)?,
+        let file = match &self.whereabouts {
+            Whereabouts::Uri(uri) => fetch::open_within(&*means.resolver, uri, means.clip_bytes)?,
+            Whereabouts::View(span) => span.clone()?.open(&*means.resolver, means.clip_bytes)?,
         };
-        Ok(self.decode(bytes, means).inspect(|clip| self.convert(clip, means)))
+        Ok(self.decode(file, means).inspect(|clip| self.make_ready(clip, means)))
     }
 
-    fn decode(&self, bytes: Vec<u8>, means: &Means) -> Result<Clip, ClipError> {
+    fn decode(&self, mut file: Box<dyn Resource>, means: &Means) -> Result<Clip, ClipError> {
         let left = &means.decoded_bytes_left;
+        let start = fetch::read_range(&mut file, 0..if means.decoder.is_some() { u64::MAX } else { 64 })?;
+        let storage = match means.storage {
+            Storage::Memory => Storage::Memory,
+            other => Storage::StreamAbove(other.threshold().saturating_mul(self.players)),
+        };
         let clip =
-            match means.decoder.as_ref().and_then(|decoder| decoder(&bytes, self.media_type.as_deref())) {
+            match means.decoder.as_ref().and_then(|decoder| decoder(&start, self.media_type.as_deref())) {
                 Some(result) => result,
-                None if self.is_bare_samples(&bytes) => Err(ClipError::Unsupported(BARE_SAMPLES.into())),
-                None => Clip::decode_within(bytes, left.load(Ordering::Relaxed)),
+                None if self.is_bare_samples(&start) => Err(ClipError::Unsupported(BARE_SAMPLES.into())),
+                None => Clip::from_reader(file, storage, left.load(Ordering::Relaxed)),
             }?;
-        left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
-            left.checked_sub(clip.decoded_bytes())
-        })
-        .map_err(|max_bytes| ClipError::TooLarge { max_bytes })?;
+        let bytes = if clip.is_streamed() { 0 } else { clip.decoded_bytes() };
+        left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes))
+            .map_err(|max_bytes| ClipError::TooLarge { max_bytes })?;
         Ok(clip)
     }
 
     /// Godot embeds these. Searched for MP3 frames, they could play as noise.
-    fn is_bare_samples(&self, bytes: &[u8]) -> bool {
+    fn is_bare_samples(&self, start: &[u8]) -> bool {
         matches!(self.whereabouts, Whereabouts::View(_))
             && self.media_type.as_deref().and_then(Format::from_media_type) == Some(Format::Wav)
-            && Format::of(bytes).is_none()
+            && Format::of(start).is_none()
     }
 
     /// Conversion takes as long as decoding, and would stall the update that first plays the clip.
-    fn convert(&self, clip: &Clip, means: &Means) {
+    fn make_ready(&self, clip: &Clip, means: &Means) {
+        if means.examines_streams {
+            clip.examine();
+        }
+        if means.needs_lengths {
+            clip.frames();
+        }
         let Some(rate) = means.convert_to else { return };
         for &(kind, looping) in &self.uses {
             Play::emitter(kind, Pose::default()).looping(looping).prepare(clip, rate);

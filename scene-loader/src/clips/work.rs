@@ -40,10 +40,12 @@ impl<'a> Work<'a> {
         let (mut recordings, mut by_data) = (Vec::new(), HashMap::new());
         let (mut recording_of, mut jobs) = (vec![None; document.audio.len()], BTreeSet::new());
         let (mut is_planned, mut planned_uses) = (vec![false; document.sources.len()], BTreeSet::new());
+        let mut players = vec![0; document.sources.len()];
         for placed in bridge.emitters() {
             let is_global = placed.kind() == EmitterKind::Global;
             for &index in &document.emitters[placed.model_index()].sources {
                 let source = &document.sources[index];
+                players[index] += 1;
                 if !std::mem::replace(&mut is_planned[index], true) {
                     jobs.insert(Vec::from_iter(source.encodings()));
                 }
@@ -66,11 +68,16 @@ impl<'a> Work<'a> {
                 }
             }
         }
+        for (source, players) in document.sources.iter().zip(players) {
+            source
+                .encodings()
+                .filter_map(|audio| recording_of[audio])
+                .for_each(|at| recordings[at].players += players);
+        }
         let jobs: Vec<_> = jobs.into_iter().filter(|job| !job.is_empty()).collect();
         jobs.iter().flatten().for_each(|&audio| bridge.expect_clip(audio));
         let (sender, receiver) = mpsc::channel();
         let arrivals = Arrivals::new(receiver, jobs.len(), locations, fallbacks);
-
         (Self { means, recordings, recording_of, jobs, next_job: AtomicUsize::new(0), sender }, arrivals)
     }
 

@@ -111,7 +111,7 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
         let gaps = ((stride - size) as u64).saturating_mul(count.saturating_sub(1) as u64);
         self.spend(gaps)?;
         let part = span.part(offset, (size * count) as u64 + gaps);
-        let bytes = part.and_then(|part| part.read(self.resolver, u64::MAX)).map_err(unreadable)?;
+        let bytes = part.and_then(|part| part.read(self.resolver)).map_err(unreadable)?;
         let numbers = bytes.chunks(stride).flat_map(|element| element[..size].chunks_exact(component.size()));
         Ok(numbers.map(|bytes| convert(number(bytes, component))).collect())
     }

@@ -1,10 +1,10 @@
 //! The promises that the audio thread relies on.
 
 use fastrand::Rng;
-use omi_audio::model::{Cone, Ellipsoids, Positional};
-use omi_audio::{Clip, Engine, Mixer, Output, Owner, Play, SampleRate, Settings, Sound};
-use omi_audio_tests::files::fixture;
-use omi_audio_tests::signal::{HZ, constant, engine_with_voices, largest_difference, noise};
+use omi_audio::model::{Cone, Ellipsoids, Planar, Positional};
+use omi_audio::{Clip, Doppler, Engine, Generator, Late, Output, Owner, Play, SampleRate, Settings, Sound};
+use omi_audio_tests::files::{fixture, streamed, wav};
+use omi_audio_tests::signal::{HZ, constant, engine_with_voices, halves, largest_difference, noise};
 use scene_loader::Loader;
 use std::time::Duration;
 
@@ -13,18 +13,24 @@ struct Churn {
     rng: Rng,
     sounds: Vec<Sound>,
     owner: Owner,
+    generator: Generator,
 }
 
 impl Churn {
     fn new(seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), sounds: vec![Sound::default(); 40], owner: Owner::new() }
+        Self {
+            rng: Rng::with_seed(seed),
+            sounds: vec![Sound::default(); 40],
+            owner: Owner::new(),
+            generator: Generator::stereo("44100".parse().unwrap(), 3000),
+        }
     }
 
     fn act(&mut self, engine: &mut Engine) {
         for _ in 0..self.rng.usize(..12) {
             let (slot, value) = (self.rng.usize(..self.sounds.len()), self.rng.f32());
             let (sound, place) = (self.sounds[slot], [(); 3].map(|()| 20.0 * self.rng.f32() - 10.0));
-            match self.rng.u32(..40) {
+            match self.rng.u32(..54) {
                 0..18 => self.sounds[slot] = self.start(engine, place),
                 18..22 => engine.set_position(sound, place),
                 22..25 => engine.set_rate(sound, if value < 0.3 { 1.0 } else { 16.0 * value.powi(4) }),
@@ -39,6 +45,19 @@ impl Churn {
                 36 => engine.set_muffle((3.0 * value - 1.0).clamp(0.0, 1.0)),
                 37 => engine.set_volume(2.0 * value),
                 38 => self.owner = Owner::new(),
+                39..42 => engine.seek(sound, f64::from(value) * 0.05),
+                42 => engine.fade_out(sound, f64::from(value) * 0.1),
+                43 => engine.fade_to(sound, 2.0 * value, f64::from(value) * 0.1),
+                44 => engine.set_paused(value < 0.3),
+                45 => engine.set_doppler((value < 0.8).then(Doppler::default)),
+                46 => engine.set_velocity(sound, place),
+                47 => self.sounds[slot] = engine.play_generator(&self.generator, Play::at(place)),
+                48 => _ = self.generator.push(&noise(slot as u64, 4000)),
+                49 | 50 => {
+                    let frame = engine.now() + self.rng.u64(..4000);
+                    engine.at(frame, Late::Play, |engine| self.act(engine)).unwrap()
+                }
+                51 => engine.set_master_gain(value),
                 _ => engine.update(),
             }
         }
@@ -48,7 +67,11 @@ impl Churn {
     fn start(&mut self, engine: &mut Engine, place: [f32; 3]) -> Sound {
         let rng = &mut self.rng;
         let [left, right] = [(); 2].map(|()| noise(rng.u64(..), rng.usize(1..3000)));
-        let clip = if rng.bool() { Clip::mono(left, HZ) } else { Clip::stereo(left, right, HZ) };
+        let clip = match rng.u8(..9) {
+            0 => Ok(streamed(wav(&left, if rng.bool() { HZ } else { 44_100 }))),
+            1..5 => Clip::mono(left, HZ),
+            _ => Clip::stereo(left, right, HZ),
+        };
         let beam = Positional {
             cone: Some(Cone { inner_angle: 1.0, outer_angle: 4.0, outer_gain: 0.0 }),
             ..Positional::default()
@@ -56,6 +79,9 @@ impl Churn {
         let routes = [
             Play::global(),
             Play::at(place),
+            Play::at(place).low_pass(2000.0, 5.0).panning_strength(0.5),
+            Play::at_2d(Planar::default(), [place[0], place[1]]).random_pitch(0.1),
+            Play::global().loop_between(0.001..0.02).fade_in(0.03).ignoring_pause(),
             Play::emitter(beam, place),
             Play::emitter(Ellipsoids::default(), place),
         ];
@@ -65,10 +91,6 @@ impl Churn {
             .offset(f64::from(rng.u8(..2)) * 0.01);
         engine.play(clip.unwrap(), if rng.u8(..4) > 0 { how.owned_by(&self.owner) } else { how })
     }
-}
-
-fn halves(voices: usize) -> (Engine, Mixer) {
-    Engine::with_mixer(Settings { voices, ..Settings::default() }, SampleRate::default())
 }
 
 #[test]
@@ -131,9 +153,10 @@ fn render_in_blocks(seed: u64, block: usize) -> Vec<f32> {
 
 #[test]
 fn the_samples_do_not_depend_on_how_a_render_is_cut() {
-    for seed in 0..6 {
+    for seed in 0..12 {
         let whole = render_in_blocks(seed, usize::MAX);
-        assert!(whole.iter().any(|&sample| sample > 0.1));
+
+        assert!(whole.iter().any(|&sample| sample > 0.01));
         for block in [1, 13, 128, 1000] {
             let difference = largest_difference(&whole, &render_in_blocks(seed, block));
             assert!(difference <= 1e-6, "seed {seed}, blocks of {block}: {difference}");

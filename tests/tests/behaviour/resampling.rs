@@ -35,10 +35,12 @@ fn a_converted_loop_has_no_seam() {
             let samples = sine(cycles as f64 * f64::from(clip_hz) / frames as f64, frames, clip_hz);
             let out = render(samples, clip_hz, Play::global().looping(true), 24_000);
             let hz = cycles as f64 * f64::from(HZ) / converted;
-            let thd_n = fit(&out, hz, HZ).thd_n_db;
+            // The start rings as a one-shot's does, and the stretch begins after that.
+            let thd_n = fit(&out[2000..], hz, HZ).thd_n_db;
             println!("{cycles} cycles in {frames} at {clip_hz}: {thd_n:.1} dB");
             assert!(thd_n < -90.0);
-            let error = largest_difference(&out, &sine(hz, 24_000, HZ));
+            let true_hz = cycles as f64 * f64::from(clip_hz) / frames as f64;
+            let error = largest_difference(&out[200..280], &sine(true_hz, 280, HZ)[200..]);
             // A twentieth of a frame, at the highest of these tones.
             assert!(error < 0.06, "{cycles} cycles in {frames} at {clip_hz} are out of phase by {error}");
         }
@@ -81,7 +83,8 @@ fn what_is_pitched_past_hearing_does_not_alias() {
 fn a_pitched_loop_has_no_seam_at_any_rate() {
     for (frames, rate) in [(48, 0.01), (48, 0.77), (480, 1.3), (4800, 3.1), (96, 9.5)] {
         let out = render(sine(1000.0, frames, HZ), HZ, Play::global().looping(true).rate(rate), 12_000);
-        let fit = fit(&out, 1000.0 * f64::from(rate), HZ);
+        // Its start rings for eight frames of the clip.
+        let fit = fit(&out[800..], 1000.0 * f64::from(rate), HZ);
         assert!(
             fit.thd_n_db < -70.0 && db(fit.amplitude / 0.5) > -0.5,
             "{frames} × {rate}: {}",

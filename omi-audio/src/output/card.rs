@@ -1,0 +1,195 @@
+//! One device's stream, through cpal.
+
+use super::board::Signal;
+use super::device::{self, DeviceId, Output};
+use super::feed::Feed;
+use crate::link::Gauges;
+use crate::mixer::Mixer;
+use crate::sample_rate::SampleRate;
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    BufferSize, Data, Device, ErrorKind, FromSample, Host, OutputCallbackInfo, SampleFormat, SizedSample,
+    Stream, StreamConfig, SupportedBufferSize, SupportedStreamConfig,
+};
+use crossbeam_utils::atomic::AtomicCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+/// Some hosts default to seconds of buffer, so one of about this length is asked for.
+const BUFFER_SECONDS: f64 = 0.01;
+/// A sound server's two buffers must also cover the trips to it and its own buffer.
+const SERVER_BUFFER_SECONDS: f64 = 0.02;
+
+/// A callback takes the mixer out and puts it back. So the mixer can be had again from a stream that is dead, and that
+/// would never let go of its callback.
+pub type Berth = AtomicCell<Option<Box<Mixer>>>;
+
+const _: () = assert!(Berth::is_lock_free());
+
+pub struct Card {
+    pub id: DeviceId,
+    stream: Stream,
+    is_lost: Arc<AtomicBool>,
+}
+
+impl Card {
+    /// `announce` is called before the stream is started.
+    pub fn open(
+        device: &Device,
+        buffer_frames: Option<u32>,
+        rate: SampleRate,
+        berth: &Arc<Berth>,
+        gauges: &Arc<Gauges>,
+        signals: &Sender<Signal>,
+        announce: impl FnOnce(Output),
+    ) -> Result<Self, String> {
+        let supported = choose_config(device, rate).map_err(|error| error.to_string())?;
+        let (id, is_lost) = (id_of(device), Arc::<AtomicBool>::default());
+        let (sample_rate, channels) = (supported.sample_rate(), supported.channels());
+        let fill = filler(supported.sample_format())?;
+        let build = |buffer_size| {
+            let (mut feed, berth) = (Feed::new(rate, sample_rate, channels.into())?, Arc::clone(berth));
+            let shared = Arc::clone(gauges);
+            let on_data = move |data: &mut Data, info: &OutputCallbackInfo| {
+                let times = info.timestamp();
+                shared
+                    .device_latency
+                    .set(times.playback.duration_since(times.callback).as_secs_f32() + feed.latency());
+                let mut mixer = berth.take();
+                if catch_unwind(AssertUnwindSafe(|| fill(&mut feed, mixer.as_deref_mut(), data))).is_err() {
+                    shared.has_faulted.store(true, Ordering::Relaxed);
+                    fill(&mut feed, None, data);
+                }
+                if mixer.is_some() {
+                    berth.store(mixer);
+                }
+            };
+            let (shared, is_lost, signals) = (Arc::clone(gauges), Arc::clone(&is_lost), signals.clone());
+            let on_error = move |error: cpal::Error| match error.kind() {
+                ErrorKind::Xrun => shared.dropouts.add_one(),
+                ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+                    if !is_lost.swap(true, Ordering::Relaxed) {
+                        // Nobody is listening once the engine has gone.
+                        let _ = signals.send(Signal::Look);
+                    }
+                }
+                _ => {}
+            };
+            let config = StreamConfig { buffer_size, ..supported.config() };
+            let stream =
+                device.build_output_stream_raw(config, supported.sample_format(), on_data, on_error, None);
+            stream.map_err(|error| error.to_string())
+        };
+        // A device can refuse a size inside the range that it states.
+        let stream =
+            build(choose_buffer(&id, &supported, buffer_frames)).or_else(|_| build(BufferSize::Default))?;
+        let buffer_frames = stream.buffer_size().unwrap_or(0);
+        announce(Output::Device {
+            id: id.clone(),
+            name: name_of(device),
+            sample_rate,
+            channels,
+            buffer_frames,
+        });
+        let card = Self { id, stream, is_lost };
+        match card.stream.play() {
+            Ok(()) => Ok(card),
+            Err(error) => {
+                card.close();
+                Err(error.to_string())
+            }
+        }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
+    }
+
+    /// Dropping a stream whose device has gone can take for ever, so another thread does it.
+    pub fn close(self) {
+        let (alive, closed) = mpsc::channel::<()>();
+        let _ =
+            std::thread::Builder::new().name("omi-audio closing".into()).spawn(move || drop((self, alive)));
+        let _ = closed.recv_timeout(Duration::from_millis(100));
+    }
+}
+
+/// With no card, ALSA would print a page to standard error. Until the result is dropped, this thread's is quiet.
+pub fn hush() -> impl Sized {
+    #[cfg(target_os = "linux")]
+    alsa::Output::local_error_handler()
+}
+
+pub fn list() -> Vec<device::Device> {
+    let (_quiet, host) = (hush(), cpal::default_host());
+    let default = host.default_output_device().map(|device| id_of(&device));
+    let describe = |device: Device| {
+        let id = id_of(&device);
+        device::Device { name: name_of(&device), is_default: default.as_ref() == Some(&id), id }
+    };
+    host.output_devices().into_iter().flatten().map(describe).collect()
+}
+
+pub fn find(host: &Host, id: &DeviceId) -> Option<Device> {
+    host.device_by_id(&id.0.parse().ok()?).filter(Device::supports_output)
+}
+
+pub fn id_of(device: &Device) -> DeviceId {
+    DeviceId(device.id().map(|id| id.to_string()).unwrap_or_default())
+}
+
+fn name_of(device: &Device) -> String {
+    device.description().map_or("default".into(), |description| description.name().into())
+}
+
+/// The device's own format and channels, at the engine's rate if it can do that. A sound server can do any.
+fn choose_config(device: &Device, rate: SampleRate) -> Result<SupportedStreamConfig, cpal::Error> {
+    let default = device.default_output_config()?;
+    let ranges = device.supported_output_configs().into_iter().flatten();
+    let mut alike = ranges.filter(|range| {
+        range.channels() == default.channels() && range.sample_format() == default.sample_format()
+    });
+    Ok(alike.find_map(|range| range.try_with_sample_rate(rate.hz())).unwrap_or(default))
+}
+
+fn choose_buffer(id: &DeviceId, supported: &SupportedStreamConfig, frames: Option<u32>) -> BufferSize {
+    let seconds = if id.0.starts_with("pulseaudio:") { SERVER_BUFFER_SECONDS } else { BUFFER_SECONDS };
+    let usual = ((f64::from(supported.sample_rate()) * seconds) as u32).next_power_of_two();
+    // Longer than a second, a callback would look like a stall.
+    let wanted = frames.unwrap_or(usual).clamp(16, supported.sample_rate().max(16));
+    BufferSize::Fixed(match *supported.buffer_size() {
+        SupportedBufferSize::Range { min, max } => wanted.min(max).max(min),
+        SupportedBufferSize::Unknown => wanted,
+    })
+}
+
+/// With no mixer, it fills in silence.
+type Filler = fn(&mut Feed, Option<&mut Mixer>, &mut Data);
+
+fn filler(format: SampleFormat) -> Result<Filler, String> {
+    fn fill<T: SizedSample + FromSample<f32>>(feed: &mut Feed, mixer: Option<&mut Mixer>, data: &mut Data) {
+        match (data.as_slice_mut::<T>(), mixer) {
+            (Some(samples), Some(mixer)) => feed.fill(mixer, samples),
+            (Some(samples), None) => samples.fill(T::EQUILIBRIUM),
+            (None, _) => {}
+        }
+    }
+    Ok(match format {
+        SampleFormat::F32 => fill::<f32>,
+        SampleFormat::F64 => fill::<f64>,
+        SampleFormat::I8 => fill::<i8>,
+        SampleFormat::I16 => fill::<i16>,
+        SampleFormat::I24 => fill::<cpal::I24>,
+        SampleFormat::I32 => fill::<i32>,
+        SampleFormat::I64 => fill::<i64>,
+        SampleFormat::U8 => fill::<u8>,
+        SampleFormat::U16 => fill::<u16>,
+        SampleFormat::U24 => fill::<cpal::U24>,
+        SampleFormat::U32 => fill::<u32>,
+        SampleFormat::U64 => fill::<u64>,
+        other => return Err(format!("its sample format, {other}, is not PCM")),
+    })
+}

@@ -1,0 +1,197 @@
+//! Giving the voices to the most important audible sounds.
+
+use super::Stage;
+use super::handle::Sound;
+use super::journal::Ending;
+use super::pool::Rank;
+use crate::link::{Change, Command, Start, Tweak};
+
+impl Stage {
+    pub(super) fn set_muted(&mut self, is_muted: bool) {
+        if std::mem::replace(&mut self.is_muted, is_muted) != is_muted {
+            self.is_unsettled = true;
+            self.share_voices();
+        }
+    }
+
+    pub fn update(&mut self) {
+        self.share_voices();
+        self.shift_pitches();
+    }
+
+    /// Aims every sound that has moved, and gives the voices to the most important audible ones.
+    pub fn share_voices(&mut self) {
+        let has_moved = self.sounds.aim_moved(&self.ears);
+        if !has_moved && !self.is_unsettled {
+            return;
+        }
+        for voice in 0..self.pool.used() {
+            if let Some(slot) = self.pool.holder(voice) {
+                self.steer(voice, slot);
+            }
+        }
+        self.judge_newcomers();
+        self.judge_all();
+        self.is_unsettled = false;
+    }
+
+    /// The slot of a sound that is being mixed.
+    pub fn find_mixed(&self, sound: Sound) -> Option<usize> {
+        let entry = |slot| self.sounds.entry(slot);
+        self.sounds
+            .find(sound)
+            .filter(|&slot| entry(slot).voice.is_some() && !entry(slot).transport.holds.any())
+    }
+
+    #[inline]
+    pub(super) fn is_wanted(&self, slot: usize) -> bool {
+        !self.is_muted && self.sounds.is_running_and_audible(slot)
+    }
+
+    pub(super) fn aim(&mut self, slot: usize) {
+        self.sounds.review(slot, self.time_of(slot), &self.ears);
+    }
+
+    /// Acts at once on a change to one sound.
+    pub(super) fn refresh(&mut self, slot: usize) {
+        self.aim(slot);
+        self.is_unsettled = true;
+        let entry = self.sounds.entry(slot);
+        match entry.voice {
+            Some(voice) => {
+                self.replanned.extend((!entry.agenda.0.is_empty()).then_some(slot));
+                self.pool.set_rank(voice, self.rank(slot));
+                self.steer(voice, slot);
+            }
+            None if !self.is_wanted(slot) => {}
+            None if self.pool.vacancies() > 0 && !self.has_waiting => self.seat(slot),
+            None => self.newcomers.push(slot),
+        }
+    }
+
+    #[inline]
+    fn steer(&mut self, voice: u32, slot: usize) {
+        if !self.is_wanted(slot) {
+            return self.release(slot);
+        }
+        let gains = self.sounds.ears(slot);
+        if self.pool.set_gains(voice, gains, self.sounds.ceiling(slot)) {
+            self.outbox.tweak(voice, Tweak::Gains(gains));
+        }
+        if self.pool.lag(voice).is_some() {
+            self.steer_filter(voice, slot);
+        }
+    }
+
+    #[inline]
+    pub(super) fn rank(&self, slot: usize) -> Rank {
+        let (entry, serial) = (self.sounds.entry(slot), self.sounds.serial(slot));
+        match entry.runs_from() {
+            start if start > self.time.now + self.sounds.horizon(slot) => {
+                Rank::in_reserve(slot, start, serial)
+            }
+            _ => Rank::new(slot, entry.priority, self.sounds.ears(slot), self.sounds.ceiling(slot), serial),
+        }
+    }
+
+    /// Decides on the sounds that found no voice to spare. A group's are judged together, in one pass.
+    pub(super) fn judge_newcomers(&mut self) {
+        if self.newcomers.is_empty() {
+            return;
+        }
+        if self.has_waiting && self.pool.vacancies() > 0 {
+            // A voice has come free since the last update, and the loops that wait have their claims too.
+            self.newcomers.extend(self.sounds.wanting_a_voice());
+        }
+        self.newcomers.sort_unstable();
+        self.newcomers.dedup();
+        let mut ranks = std::mem::take(&mut self.ranks);
+        let still_keen = |&&slot: &&usize| self.is_wanted(slot) && self.sounds.entry(slot).voice.is_none();
+        ranks.extend(self.newcomers.iter().filter(still_keen).map(|&slot| self.rank(slot)));
+        self.newcomers.clear();
+        self.share_out(ranks, |rank| rank);
+    }
+
+    fn judge_all(&mut self) {
+        let mut ranks = std::mem::take(&mut self.ranks);
+        if !self.is_muted {
+            self.sounds.wanting_a_voice().for_each(|slot| ranks.push(self.rank(slot)));
+        }
+        self.has_waiting = false;
+        self.share_out(ranks, Rank::with_tenure);
+    }
+
+    /// Gives the voices to the strongest among `ranks` and their present holders, whose claims `defend` adjusts.
+    fn share_out(&mut self, mut ranks: Vec<Rank>, defend: impl Fn(Rank) -> Rank) {
+        let excess = ranks.len().saturating_sub(self.pool.vacancies());
+        if excess > 0 {
+            ranks.extend(self.pool.ranks().map(defend));
+            ranks.select_nth_unstable(excess - 1);
+        }
+        for loser in &ranks[..excess] {
+            self.turn_away(loser.slot());
+        }
+        for winner in &ranks[excess..] {
+            if self.sounds.entry(winner.slot()).voice.is_none() {
+                self.seat(winner.slot());
+            }
+        }
+        ranks.clear();
+        self.ranks = ranks;
+    }
+
+    /// A one-shot's moment has passed. Anything else waits for another chance.
+    fn turn_away(&mut self, slot: usize) {
+        let entry = self.sounds.entry(slot);
+        let (is_running, had_voice) = (!entry.transport.holds.any(), entry.voice.is_some());
+        self.journal.steals += u64::from(is_running && had_voice);
+        if is_running && !entry.looping && entry.material.clip().is_some() {
+            self.journal.refusals += u64::from(!had_voice);
+            self.end(slot, Ending::Stolen);
+        } else {
+            self.has_waiting = true;
+            self.release(slot);
+        }
+    }
+
+    fn seat(&mut self, slot: usize) {
+        self.shift_before_seating(slot);
+        let start = Start { plan: self.steps(slot), ..self.start_of(slot) };
+        let entry = self.sounds.entry(slot);
+        entry.material.pump().into_iter().for_each(|pump| pump.ring.set_wanted(start.playhead.frame()));
+        let lag = entry.manner.low_pass.map(|_| start.lag);
+        let voice = self.pool.take(self.rank(slot), start.gains, self.sounds.ceiling(slot), lag);
+        self.sounds.set_voice(slot, Some(voice));
+        self.outbox.push(Command::Voice(voice, Change::Start(start.into())));
+    }
+
+    /// What plays a sound from where it is now, with no plan.
+    pub fn start_of(&self, slot: usize) -> Start {
+        let (entry, now) = (self.sounds.entry(slot), self.time.now);
+        Start {
+            load: entry.load(&entry.material, &entry.form()),
+            gains: self.sounds.ears(slot),
+            fader: entry.fader,
+            lag: self.lag(slot),
+            playhead: entry.transport.playhead_at(now),
+            frame: now,
+            is_held: entry.transport.holds.any(),
+            plan: Box::default(),
+        }
+    }
+
+    pub(super) fn release(&mut self, slot: usize) {
+        if let Some(voice) = self.vacate(slot) {
+            self.outbox.tweak(voice, Tweak::Release);
+        }
+    }
+
+    pub(super) fn vacate(&mut self, slot: usize) -> Option<u32> {
+        let voice = self.sounds.entry(slot).voice?;
+        self.sounds.set_voice(slot, None);
+        self.pool.give_back(voice);
+        self.is_unsettled = true;
+        self.forget_motion(slot);
+        Some(voice)
+    }
+}
