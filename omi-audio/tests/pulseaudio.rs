@@ -67,8 +67,8 @@ fn moves_to(engine: &mut Engine, sink: Option<&Sink>) -> u32 {
         for event in engine.take_events() {
             let buffer_frames = match (event, sink) {
                 (Event::OutputChanged(Output::Silent), None) => 0,
-                (Event::OutputChanged(Output::Device { id, buffer_frames, .. }), Some(sink))
-                    if id.to_string().ends_with(sink.name) =>
+                (Event::OutputChanged(Output::Device { id, buffer_frames, sample_rate, .. }), Some(sink))
+                    if id.to_string().ends_with(sink.name) && sample_rate == sink.hz =>
                 {
                     buffer_frames
                 }
@@ -106,7 +106,7 @@ fn sound_follows_the_devices_and_handles_stay_valid() {
     engine.set_gain(tone, 0.5);
     std::thread::sleep(Duration::from_millis(300));
     assert!(engine.now() > silent_from);
-    let slow = Sink::plug("slow", 8000);
+    let slow = Sink::plug("slow", 22_050);
     moves_to(&mut engine, Some(&slow));
     is_in_tune(&slow, 0.25);
 

@@ -2,7 +2,7 @@
 //! `cargo bench --bench interfaces WORD` only the rows that contain the word.
 
 use omi_audio::model::{Audio, Cone, Distance, DistanceModel, Document, Emitter, Positional, Source};
-use omi_audio::{Clip, Engine, Play, Pose, SampleRate, Settings};
+use omi_audio::{Clip, Doppler, Engine, Play, Pose, SampleRate, Settings};
 use omi_audio_tests::files::{glb, half_wav, scene, wav};
 use omi_audio_tests::signal::{HZ, noise};
 use omi_audio_tests::worlds::{Animated, half_scene};
@@ -33,14 +33,27 @@ struct Mix {
     rates: [f32; 2],
     callback: usize,
     muffle: f32,
+    doppler: bool,
+    how: fn(Play) -> Play,
 }
 
-const USUAL: Mix = Mix { clip_frames: 96_000, stereo: false, rates: [1.0; 2], callback: 480, muffle: 0.0 };
+const USUAL: Mix = Mix {
+    clip_frames: 96_000,
+    stereo: false,
+    rates: [1.0; 2],
+    callback: 480,
+    muffle: 0.0,
+    doppler: false,
+    how: |how| how,
+};
 
 /// 256 voices on 64 clips, all moved every 10 ms.
-fn mix(Mix { clip_frames, stereo, rates: [slow, fast], callback, muffle }: Mix) -> String {
+fn mix(
+    Mix { clip_frames, stereo, rates: [slow, fast], callback, muffle, doppler, how: adjust }: Mix,
+) -> String {
     let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
     engine.set_muffle(muffle);
+    engine.set_doppler(doppler.then(Doppler::default));
     let clip = |seed| match noise(seed, clip_frames) {
         samples if stereo => Clip::stereo(samples.clone(), samples, HZ),
         samples => Clip::mono(samples, HZ),
@@ -51,7 +64,7 @@ fn mix(Mix { clip_frames, stereo, rates: [slow, fast], callback, muffle }: Mix) 
         let how = if stereo { Play::global().gain(0.1) } else { Play::at(place(index, 0)) };
         engine.play(
             &clips[index % 64],
-            how.looping(true).offset(2.0 * rng.f64()).rate(slow + (fast - slow) * rng.f32()),
+            adjust(how).looping(true).offset(2.0 * rng.f64()).rate(slow + (fast - slow) * rng.f32()),
         )
     };
     let sounds: Vec<_> = (0..256).map(play).collect();
@@ -260,6 +273,9 @@ fn main() {
         ("Core: loops of 20 frames", &|| mix(Mix { clip_frames: 20, ..USUAL })),
         ("Core: callbacks of 60 frames", &|| mix(Mix { callback: 60, ..USUAL })),
         ("Core: muffled", &|| mix(Mix { muffle: 0.5, ..USUAL })),
+        ("Core: doppler", &|| mix(Mix { doppler: true, ..USUAL })),
+        ("Core: low-pass with distance", &|| mix(Mix { how: |how| how.low_pass(2000.0, 50.0), ..USUAL })),
+        ("Core: in a long fade", &|| mix(Mix { how: |how| how.fade_in(1e5), ..USUAL })),
         ("Bridge: 256 moving emitters", &|| bridge(256, plain, true)),
         ("Bridge: 100,000 moving emitters", &|| bridge(100_000, plain, true)),
         ("Bridge: 100,000 still emitters, moving listener", &|| bridge(100_000, plain, false)),

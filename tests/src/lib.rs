@@ -9,6 +9,8 @@ pub mod worlds;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/engine.md")]
+#[doc = include_str!("../../docs/games.md")]
+#[doc = include_str!("../../docs/streaming.md")]
 #[doc = include_str!("../../docs/gltf.md")]
 #[doc = include_str!("../../docs/animation.md")]
 #[doc = include_str!("../../docs/loading.md")]

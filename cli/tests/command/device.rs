@@ -54,3 +54,18 @@ fn with_no_device_there_is_one_warning_and_real_time() {
     // It ends by the engine's clock, which has therefore run, and no faster than the wall's.
     assert!(recorded.is_empty() && began.elapsed().as_secs_f64() > 0.45);
 }
+
+#[test]
+fn it_reports_the_buffer_and_the_counts_and_names_an_unknown_device() {
+    let (output, _) = play(r#"pcm.!default "recorder""#, "0.1");
+    assert!(
+        ["buffers of 512 frames", "underruns 0", "latency"]
+            .iter()
+            .all(|part| text(&output.stdout).contains(part))
+    );
+    let mut command = command(std::path::Path::new("."), &["play", "--device", "Gramophone"]);
+    let output = command.env("ALSA_CONFIG_PATH", "/dev/null").output().unwrap();
+    assert!(
+        output.status.code() == Some(1) && text(&output.stderr).contains("`omi-audio devices` lists them")
+    );
+}

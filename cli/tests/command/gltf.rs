@@ -1,9 +1,10 @@
 //! Scenes, animations and URLs.
 
 use crate::run::{render, run, text};
-use omi_audio_tests::files::{fixture, half_wav, scene};
+use omi_audio_tests::files::{fixture, half_wav, scene, wav};
 use omi_audio_tests::server::{Server, ok, status};
-use omi_audio_tests::signal::{db, rms};
+use omi_audio_tests::signal::{HZ, cents, db, frequency, rms, sine};
+use omi_audio_tests::worlds::Animated;
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -68,4 +69,18 @@ fn a_url_plays_as_a_file_does() {
     );
     let output = run(Path::new("."), &["inspect", &server.url("/gone")]);
     assert!(output.status.code() == Some(1) && text(&output.stderr).contains("/gone: it was not found"));
+}
+
+#[test]
+fn doppler_shifts_an_emitter_that_approaches() {
+    let mut file = Animated::new(scene(json!({"uri": "tone.wav"})));
+    file.keys("/nodes/0/translation", "LINEAR", &[0.0, 2.0], &[[100.0, 0.0, 0.0], [20.0, 0.0, 0.0]]);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("scene.glb"), file.glb()).unwrap();
+    std::fs::write(folder.path().join("tone.wav"), wav(&sine(1000.0, 4800, HZ), HZ)).unwrap();
+    let path = folder.path().join("scene.glb").display().to_string();
+    for (options, hz) in [(&[][..], 1000.0), (&["--doppler"], 1000.0 * 343.0 / (343.0 - 40.0))] {
+        let [_, right] = render(&[&[&path[..], "--seconds", "1"], options].concat());
+        assert!(cents(frequency(&right[4800..]), hz).abs() < 0.5);
+    }
 }

@@ -83,7 +83,7 @@ impl Clip {
             self.scan(|block| whole.iter_mut().zip(block).for_each(|(whole, block)| whole.extend(block)));
             Pcm::new(whole).0
         };
-        self.0.body.in_memory().map_or_else(|| self.0.whole.get_or_init(decode), |pcm| pcm).channels()
+        self.0.body.in_memory().map_or_else(|| self.0.whole.get_or_init(decode), Arc::as_ref).channels()
     }
 
     /// The size of its samples at 48 kHz or at its own rate, whichever is more. Limits count this.

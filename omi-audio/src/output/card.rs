@@ -30,7 +30,7 @@ pub type Berth = AtomicCell<Option<Box<Mixer>>>;
 const _: () = assert!(Berth::is_lock_free());
 
 pub struct Card {
-    pub id: DeviceId,
+    pub device: Device,
     stream: Stream,
     is_lost: Arc<AtomicBool>,
 }
@@ -71,10 +71,9 @@ impl Card {
             let on_error = move |error: cpal::Error| match error.kind() {
                 ErrorKind::Xrun => shared.dropouts.add_one(),
                 ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
-                    if !is_lost.swap(true, Ordering::Relaxed) {
-                        // Nobody is listening once the engine has gone.
-                        let _ = signals.send(Signal::Look);
-                    }
+                    is_lost.store(true, Ordering::Relaxed);
+                    // Nobody is listening once the engine has gone.
+                    let _ = signals.send(Signal::Look);
                 }
                 _ => {}
             };
@@ -84,17 +83,11 @@ impl Card {
             stream.map_err(|error| error.to_string())
         };
         // A device can refuse a size inside the range that it states.
-        let stream =
-            build(choose_buffer(&id, &supported, buffer_frames)).or_else(|_| build(BufferSize::Default))?;
+        let stream = build(choose_buffer(device, &supported, buffer_frames))
+            .or_else(|_| build(BufferSize::Default))?;
         let buffer_frames = stream.buffer_size().unwrap_or(0);
-        announce(Output::Device {
-            id: id.clone(),
-            name: name_of(device),
-            sample_rate,
-            channels,
-            buffer_frames,
-        });
-        let card = Self { id, stream, is_lost };
+        announce(Output::Device { id, name: name_of(device), sample_rate, channels, buffer_frames });
+        let card = Self { device: device.clone(), stream, is_lost };
         match card.stream.play() {
             Ok(()) => Ok(card),
             Err(error) => {
@@ -141,13 +134,22 @@ pub fn id_of(device: &Device) -> DeviceId {
     DeviceId(device.id().map(|id| id.to_string()).unwrap_or_default())
 }
 
+/// PulseAudio takes any rate, and moves a stream to another device without a word.
+pub fn is_on_server(device: &Device) -> bool {
+    id_of(device).0.starts_with("pulseaudio:")
+}
+
 fn name_of(device: &Device) -> String {
     device.description().map_or("default".into(), |description| description.name().into())
 }
 
-/// The device's own format and channels, at the engine's rate if it can do that. A sound server can do any.
+/// The device's own format and channels, at the engine's rate if it can do that. A sound server would only
+/// resample, and less cleanly.
 fn choose_config(device: &Device, rate: SampleRate) -> Result<SupportedStreamConfig, cpal::Error> {
     let default = device.default_output_config()?;
+    if is_on_server(device) {
+        return Ok(default);
+    }
     let ranges = device.supported_output_configs().into_iter().flatten();
     let mut alike = ranges.filter(|range| {
         range.channels() == default.channels() && range.sample_format() == default.sample_format()
@@ -155,8 +157,8 @@ fn choose_config(device: &Device, rate: SampleRate) -> Result<SupportedStreamCon
     Ok(alike.find_map(|range| range.try_with_sample_rate(rate.hz())).unwrap_or(default))
 }
 
-fn choose_buffer(id: &DeviceId, supported: &SupportedStreamConfig, frames: Option<u32>) -> BufferSize {
-    let seconds = if id.0.starts_with("pulseaudio:") { SERVER_BUFFER_SECONDS } else { BUFFER_SECONDS };
+fn choose_buffer(device: &Device, supported: &SupportedStreamConfig, frames: Option<u32>) -> BufferSize {
+    let seconds = if is_on_server(device) { SERVER_BUFFER_SECONDS } else { BUFFER_SECONDS };
     let usual = ((f64::from(supported.sample_rate()) * seconds) as u32).next_power_of_two();
     // Longer than a second, a callback would look like a stall.
     let wanted = frames.unwrap_or(usual).clamp(16, supported.sample_rate().max(16));

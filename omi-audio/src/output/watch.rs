@@ -70,9 +70,11 @@ impl<'a> Watch<'a> {
 
     fn follow(&mut self, choice: Choice) -> Result<(), String> {
         let playing =
-            self.card.as_ref().filter(|(_, opened_as)| *opened_as == choice).map(|(card, _)| &card.id);
+            self.card.as_ref().filter(|(_, opened_as)| *opened_as == choice).map(|(card, _)| &card.device);
         // Listing can be slow, and some hosts do not list a device that is in use.
-        if playing.is_some() && playing == choice.device.as_ref() {
+        if playing
+            .is_some_and(|device| choice.device == Some(card::id_of(device)) && !card::is_on_server(device))
+        {
             return Ok(());
         }
         let host = self.host.get_or_insert_with(cpal::default_host);
@@ -84,7 +86,7 @@ impl<'a> Watch<'a> {
             self.board.warn(Warning::NoSuchDevice(id.to_string()));
         }
         let mut candidates = chosen.into_iter().chain(host.default_output_device()).peekable();
-        if playing.is_some() && playing.cloned() == candidates.peek().map(card::id_of) {
+        if playing.is_some() && playing == candidates.peek() {
             return Ok(());
         }
         // Some devices can be open only once.

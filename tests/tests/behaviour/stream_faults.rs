@@ -114,9 +114,8 @@ fn a_slow_file_is_silence_and_a_count_and_then_comes_back_in_time() {
     let (gate, samples) = (Arc::new(Mutex::new(())), noise(2, 1_000_000));
     let (closed, theirs) = (gate.lock().unwrap(), Arc::clone(&gate));
     let clip = watched(&samples, move |at| {
-        Ok(if (200_000..300_000).contains(&at) {
-            drop(theirs.lock())
-        })
+        drop((200_000..300_000).contains(&at).then(|| theirs.lock()));
+        Ok(())
     });
     let ((mut engine, mut mixer), mut out) = (halves(4), vec![[0.0; 2]; 100_000]);
     let sound = engine.play(&clip, Play::ears(1.0, 0.0));
