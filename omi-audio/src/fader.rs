@@ -25,13 +25,14 @@ impl Fader {
     }
 
     /// Scales the samples of the frames from `first` on.
+    #[inline(always)]
     pub fn apply(&self, first: u64, samples: &mut [f32]) {
         if self.end <= first {
             return samples.iter_mut().for_each(|sample| *sample *= self.target);
         }
-        let left = (self.end - first) as f64;
-        for (sample, done) in samples.iter_mut().zip(1..) {
-            *sample *= self.target + self.slope * (left - f64::from(done)).max(0.0) as f32;
+        let left = (self.end - first) as f32;
+        for (done, sample) in samples.iter_mut().enumerate() {
+            *sample *= self.target + self.slope * (left - (done as i32 + 1) as f32).max(0.0);
         }
     }
 

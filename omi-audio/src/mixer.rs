@@ -19,7 +19,7 @@ mod sinc;
 mod voice;
 mod voices;
 
-use crate::link::{self, Command, Control, Gauges, Inbox, Litter, Outbox};
+use crate::link::{self, Command, Control, Inbox, Litter, Outbox};
 use crate::sample_rate::SampleRate;
 use block::{BLOCK, Stereo};
 use fearless_simd::Level;
@@ -27,7 +27,7 @@ use load::LoadMeter;
 use master::Master;
 use plan::Plan;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+
 use std::sync::atomic::Ordering;
 use voices::Voices;
 
@@ -111,7 +111,8 @@ impl Mixer {
         self.voices.next_step.min(self.master_plan.next_frame())
     }
 
-    pub(crate) fn gauges(&self) -> &Arc<Gauges> {
+    #[cfg(feature = "device")]
+    pub(crate) fn gauges(&self) -> &std::sync::Arc<link::Gauges> {
         &self.inbox.gauges
     }
 

@@ -56,18 +56,26 @@ impl Falloffs {
         let d = held.max(reference);
         let fall = rolloff * (d - reference);
         let mut gain = self.linear.select(-fall + 1.0, reference / (reference + fall));
-        gain = self.squared.select(gain * gain, gain);
+        if self.squared.any() {
+            gain = self.squared.select(gain * gain, gain);
+        }
         if self.exponential.any() || self.logarithmic.any() {
             let fall = rolloff * log2((d / reference).min(1e30));
             gain = self.exponential.select(exp2(-fall), self.logarithmic.select(-fall + 1.0, gain));
         }
         if !self.custom.is_empty() {
-            let mut lanes = Lanes::default();
-            gain.store_array(&mut lanes.0);
-            self.custom.iter().for_each(|&(lane, curve)| lanes.0[lane] = curve.gain(held[lane]));
-            gain = lanes.load(simd);
+            let [mut gains, mut distances] = [Lanes::default(); 2];
+            gain.store_array(&mut gains.0);
+            held.store_array(&mut distances.0);
+            self.follow_curves(&distances, &mut gains);
+            gain = gains.load(simd);
         }
         metres.simd_gt(self.silent_from.load(simd)).select(splat(simd, 0.0), unit_gain(gain))
+    }
+
+    #[cold]
+    fn follow_curves(&self, metres: &Lanes, gains: &mut Lanes) {
+        self.custom.iter().for_each(|&(lane, curve)| gains.0[lane] = curve.gain(metres.0[lane]));
     }
 }
 

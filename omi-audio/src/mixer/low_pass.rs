@@ -2,6 +2,7 @@
 //! everything unchanged, so it can come and go with no click.
 
 use super::ramp::Ramp;
+use fearless_simd::{f32x4, prelude::*};
 use std::cell::Cell;
 
 /// Keeps the state from decaying into denormals. It is at −400 dB.
@@ -35,15 +36,17 @@ impl LowPass {
         self.is_open() || self.states.iter().filter_map(Cell::get).flatten().all(|state| state.abs() < 1e-9)
     }
 
-    pub fn apply(&self, channel: usize, samples: &mut [f32]) {
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, simd: S, channel: usize, samples: &mut [f32]) {
         if self.is_open() {
             return;
         }
+        let mul_add = |a: f32, b: f32, c: f32| f32x4::splat(simd, a).mul_add(b, c)[0];
         let [mut first, mut second] = self.states[channel].get().unwrap_or([samples[0]; 2]);
         for (frame, sample) in samples.iter_mut().enumerate() {
             let share = 1.0 / (1.0 + self.lag.after(frame + 1)[0]);
-            first = (1.0 - share) * first + (share * *sample + FLOOR);
-            second = (1.0 - share) * second + share * first;
+            first = mul_add(1.0 - share, first, share * *sample + FLOOR);
+            second = mul_add(1.0 - share, second, share * first);
             *sample = second;
         }
         self.states[channel].set(Some([first, second]));

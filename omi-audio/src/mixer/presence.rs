@@ -48,17 +48,21 @@ impl Presence {
     }
 
     /// A rise and a fall that begin together sum to 1.
+    #[inline(always)]
     pub fn apply(&self, samples: &mut [f32]) {
         let step = 1.0 / self.frames as f32;
-        let curve = |left: u32, done: i32| {
-            let share = (left as i32 - done).max(0) as f32 * step;
+        let curve = |left: u32, done: usize| {
+            let share = (left as i32 - 1 - done as i32).max(0) as f32 * step;
             share * share * (3.0 - 2.0 * share)
         };
         if self.rising > 0 {
-            samples.iter_mut().zip(1..).for_each(|(sample, done)| *sample *= 1.0 - curve(self.rising, done));
+            samples
+                .iter_mut()
+                .enumerate()
+                .for_each(|(done, sample)| *sample *= 1.0 - curve(self.rising, done));
         }
         if let Some(left) = self.falling {
-            samples.iter_mut().zip(1..).for_each(|(sample, done)| *sample *= curve(left, done));
+            samples.iter_mut().enumerate().for_each(|(done, sample)| *sample *= curve(left, done));
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::clip::fold;
 use crate::fader::Fader;
 use crate::link::{Load, Samples, Start, Tweak};
 use crate::playhead::Playhead;
+use fearless_simd::Simd;
 
 pub const SILENCE: [f32; 2] = [0.0; 2];
 
@@ -138,8 +139,9 @@ impl Voice {
         self.fader.end > clock || !self.presence.is_full() || !self.low_pass.is_open()
     }
 
-    pub fn shape(&self, channel: usize, clock: u64, samples: &mut [f32]) {
-        self.low_pass.apply(channel, samples);
+    #[inline(always)]
+    pub fn shape<S: Simd>(&self, simd: S, channel: usize, clock: u64, samples: &mut [f32]) {
+        self.low_pass.apply(simd, channel, samples);
         self.fader.apply(clock, samples);
         self.presence.apply(samples);
     }

@@ -214,7 +214,7 @@ impl Voices {
             let is_shaped = voice.needs_shaping(clock);
             let samples = if is_shaped {
                 self.reader.read_into(voice, channel, &mut scratch.0[..frames]);
-                voice.shape(channel, clock, &mut scratch.0[..frames]);
+                dispatch!(self.level, simd => voice.shape(simd, channel, clock, &mut scratch.0[..frames]));
                 &scratch.0
             } else {
                 self.reader.read(voice, channel, frames, scratch)

@@ -194,7 +194,7 @@ impl Stage {
         self.aim(slot);
         self.choirs.entry(clip).or_default().push(slot);
         while let Some(choir) = self.choirs.get(&clip).filter(|choir| choir.len() > most)
-            && let Some(weakest) = choir.iter().map(|&member| self.rank(member)).min()
+            && let Some(weakest) = choir.iter().map(|&member| self.sounds.rank(member)).min()
         {
             *if weakest.slot() == slot { &mut self.journal.refusals } else { &mut self.journal.steals } += 1;
             self.end(weakest.slot(), Ending::Stolen);

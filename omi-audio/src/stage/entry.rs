@@ -15,6 +15,8 @@ use crate::playhead::Playhead;
 use crate::pose::Pose;
 use crate::sample_rate::SampleRate;
 
+/// In this order, so that a move reads only its start.
+#[repr(C)]
 pub struct Entry {
     pub voice: Option<u32>,
     pub priority: f32,

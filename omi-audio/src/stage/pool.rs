@@ -18,8 +18,8 @@ impl Rank {
     }
 
     /// Of a sound that starts much later, and may have only a voice that no other wants. The sooner wins.
-    pub fn in_reserve(slot: usize, start: u64, serial: u64) -> Self {
-        Self { priority: f32::NEG_INFINITY, power: -(start as f32), serial: !serial, slot: slot as u32 }
+    pub fn in_reserve(slot: usize, start: f32, serial: u64) -> Self {
+        Self { priority: f32::NEG_INFINITY, power: -start, serial: !serial, slot: slot as u32 }
     }
 
     pub fn slot(&self) -> usize {

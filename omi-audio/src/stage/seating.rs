@@ -60,7 +60,7 @@ impl Stage {
         match entry.voice {
             Some(voice) => {
                 self.replanned.extend((!entry.agenda.0.is_empty()).then_some(slot));
-                self.pool.set_rank(voice, self.rank(slot));
+                self.pool.set_rank(voice, self.sounds.rank(slot));
                 self.steer(voice, slot);
             }
             None if !self.is_wanted(slot) => {}
@@ -83,17 +83,6 @@ impl Stage {
         }
     }
 
-    #[inline]
-    pub(super) fn rank(&self, slot: usize) -> Rank {
-        let (entry, serial) = (self.sounds.entry(slot), self.sounds.serial(slot));
-        match entry.runs_from() {
-            start if start > self.time.now + self.sounds.horizon(slot) => {
-                Rank::in_reserve(slot, start, serial)
-            }
-            _ => Rank::new(slot, entry.priority, self.sounds.ears(slot), self.sounds.ceiling(slot), serial),
-        }
-    }
-
     /// Decides on the sounds that found no voice to spare. A group's are judged together, in one pass.
     pub(super) fn judge_newcomers(&mut self) {
         if self.newcomers.is_empty() {
@@ -107,7 +96,7 @@ impl Stage {
         self.newcomers.dedup();
         let mut ranks = std::mem::take(&mut self.ranks);
         let still_keen = |&&slot: &&usize| self.is_wanted(slot) && self.sounds.entry(slot).voice.is_none();
-        ranks.extend(self.newcomers.iter().filter(still_keen).map(|&slot| self.rank(slot)));
+        ranks.extend(self.newcomers.iter().filter(still_keen).map(|&slot| self.sounds.rank(slot)));
         self.newcomers.clear();
         self.share_out(ranks, |rank| rank);
     }
@@ -115,7 +104,7 @@ impl Stage {
     fn judge_all(&mut self) {
         let mut ranks = std::mem::take(&mut self.ranks);
         if !self.is_muted {
-            self.sounds.wanting_a_voice().for_each(|slot| ranks.push(self.rank(slot)));
+            self.sounds.wanting_a_voice().for_each(|slot| ranks.push(self.sounds.rank(slot)));
         }
         self.has_waiting = false;
         self.share_out(ranks, Rank::with_tenure);
@@ -141,16 +130,17 @@ impl Stage {
     }
 
     /// A one-shot's moment has passed. Anything else waits for another chance.
+    #[inline]
     fn turn_away(&mut self, slot: usize) {
-        let entry = self.sounds.entry(slot);
-        let (is_running, had_voice) = (!entry.transport.holds.any(), entry.voice.is_some());
-        self.journal.steals += u64::from(is_running && had_voice);
-        if is_running && !entry.looping && entry.material.clip().is_some() {
-            self.journal.refusals += u64::from(!had_voice);
-            self.end(slot, Ending::Stolen);
-        } else {
-            self.has_waiting = true;
+        let [has_voice, is_patient] = self.sounds.standing(slot);
+        self.has_waiting |= is_patient;
+        if has_voice {
+            self.journal.steals += u64::from(!self.sounds.entry(slot).transport.holds.any());
             self.release(slot);
+        }
+        if !is_patient {
+            self.journal.refusals += u64::from(!has_voice);
+            self.end(slot, Ending::Stolen);
         }
     }
 
@@ -160,7 +150,7 @@ impl Stage {
         let entry = self.sounds.entry(slot);
         entry.material.pump().into_iter().for_each(|pump| pump.ring.set_wanted(start.playhead.frame()));
         let lag = entry.manner.low_pass.map(|_| start.lag);
-        let voice = self.pool.take(self.rank(slot), start.gains, self.sounds.ceiling(slot), lag);
+        let voice = self.pool.take(self.sounds.rank(slot), start.gains, self.sounds.ceiling(slot), lag);
         self.sounds.set_voice(slot, Some(voice));
         self.outbox.push(Command::Voice(voice, Change::Start(start.into())));
     }

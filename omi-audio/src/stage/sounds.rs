@@ -3,6 +3,7 @@
 use super::agenda::NEVER;
 use super::entry::Entry;
 use super::handle::Sound;
+use super::pool::Rank;
 use super::transport::Transport;
 use crate::curves::{Batch, Ears, LANES, LaneSet, Route};
 use crate::pose::Pose;
@@ -16,6 +17,13 @@ const FREE: u64 = u64::MAX;
 /// A sound that starts within this many seconds claims a voice as if it had.
 const HORIZON_SECONDS: f64 = 0.2;
 
+#[derive(Clone, Copy)]
+enum Claim {
+    Priority(f32),
+    /// It starts on this frame, which is far off.
+    Reserve(f32),
+}
+
 /// What a scan needs to know of one batch, apart from it so that a scan reads little.
 #[derive(Clone, Copy, Default)]
 struct Marks {
@@ -23,12 +31,16 @@ struct Marks {
     running: LaneSet,
     audible: LaneSet,
     voiced: LaneSet,
+    /// Those that can wait for a voice: all but the one-shots that have started.
+    patient: LaneSet,
     has_moved: bool,
 }
 
 pub struct Sounds {
     entries: Vec<Option<Entry>>,
     serials: Vec<u64>,
+    /// Apart from the entries, so that ranking many reads little.
+    claims: Vec<Claim>,
     /// The frame on which each must next be looked at: its end, or a chore.
     wakes: Vec<u64>,
     /// No wake is before this, and no chore before the other.
@@ -46,6 +58,7 @@ impl Sounds {
         Self {
             entries: Vec::new(),
             serials: Vec::new(),
+            claims: Vec::new(),
             wakes: Vec::new(),
             first_wake: NEVER,
             first_chore: NEVER,
@@ -70,6 +83,7 @@ impl Sounds {
         let slot = self.entries.len();
         self.entries.push(None);
         self.serials.push(FREE);
+        self.claims.push(Claim::Priority(0.0));
         self.wakes.push(NEVER);
         if slot.is_multiple_of(LANES) {
             self.batches.push(Batch::default());
@@ -152,11 +166,17 @@ impl Sounds {
         self.entries[slot].as_mut().expect("slots are only taken from live handles and marks")
     }
 
-    pub fn serial(&self, slot: usize) -> u64 {
-        self.serials[slot]
+    #[inline]
+    pub fn rank(&self, slot: usize) -> Rank {
+        match self.claims[slot] {
+            Claim::Priority(priority) => {
+                Rank::new(slot, priority, self.ears(slot), self.ceiling(slot), self.serials[slot])
+            }
+            Claim::Reserve(start) => Rank::in_reserve(slot, start, self.serials[slot]),
+        }
     }
 
-    pub fn horizon(&self, slot: usize) -> u64 {
+    fn horizon(&self, slot: usize) -> u64 {
         self.entry(slot).rate.frames(HORIZON_SECONDS)
     }
 
@@ -167,7 +187,7 @@ impl Sounds {
             return NEVER;
         }
         let nearing = Some(entry.runs_from())
-            .filter(|&start| start < NEVER)
+            .filter(|start| (1..NEVER).contains(start))
             .map_or(0, |start| start.saturating_sub(self.horizon(slot)));
         let faded = if entry.has_own_fade { entry.fader.end } else { 0 };
         [nearing, faded].into_iter().filter(|&frame| frame > now).fold(entry.next_item(), u64::min)
@@ -186,7 +206,13 @@ impl Sounds {
     /// Takes note of any change to a sound, and aims it.
     pub fn review(&mut self, slot: usize, now: u64, ears: &Ears) {
         self.retime(slot, now);
-        let ceiling = self.entry(slot).ceiling(now);
+        let entry = self.entry(slot);
+        let is_patient = entry.looping || entry.transport.holds.any() || entry.material.clip().is_none();
+        let (ceiling, start) = (entry.ceiling(now), entry.runs_from());
+        let is_far = start > 0 && start > now + self.horizon(slot);
+        self.claims[slot] =
+            if is_far { Claim::Reserve(start as f32) } else { Claim::Priority(entry.priority) };
+        self.marks[slot / LANES].patient.set(slot % LANES, is_patient);
         let batch = &mut self.batches[slot / LANES];
         batch.set_gain(slot % LANES, ceiling);
         self.marks[slot / LANES].audible = dispatch!(self.level, simd => aim(simd, batch, ears));
@@ -277,6 +303,13 @@ impl Sounds {
     pub fn is_running_and_audible(&self, slot: usize) -> bool {
         let Marks { running, audible, .. } = self.marks[slot / LANES];
         LaneSet(running.0 & audible.0).contains(slot % LANES)
+    }
+
+    /// Whether it has a voice, and whether it can wait for one.
+    #[inline]
+    pub fn standing(&self, slot: usize) -> [bool; 2] {
+        let Marks { voiced, patient, .. } = self.marks[slot / LANES];
+        [voiced, patient].map(|set| set.contains(slot % LANES))
     }
 
     pub fn wanting_a_voice(&self) -> impl Iterator<Item = usize> {
