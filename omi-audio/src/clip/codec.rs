@@ -8,6 +8,7 @@ use super::error::ClipError;
 use super::opus::{self, Opus};
 use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
+use std::sync::{Arc, OnceLock};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_OPUS, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
@@ -22,18 +23,33 @@ pub struct Block {
     pub weights: Vec<[f32; 2]>,
 }
 
+/// It takes half a megabyte and a millisecond, so the decoders of one file share it.
+pub struct VorbisSetup {
+    headers: Vec<u8>,
+    pub ident: IdentHeader,
+    setup: SetupHeader,
+}
+
 pub enum Codec {
     Symphonia(Box<dyn AudioDecoder>),
-    Vorbis(Box<(IdentHeader, SetupHeader, PreviousWindowRight)>),
+    Vorbis(Arc<VorbisSetup>, PreviousWindowRight),
     Opus(Box<Opus>),
 }
 
 impl Codec {
-    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, ClipError> {
+    pub fn new(
+        parameters: &AudioCodecParameters,
+        first_setup: &OnceLock<Arc<VorbisSetup>>,
+    ) -> Result<Self, ClipError> {
         let headers = parameters.extra_data.as_deref().unwrap_or_default();
         match parameters.codec {
             CODEC_ID_OPUS => Ok(Self::Opus(Box::new(Opus::new(headers)?))),
-            CODEC_ID_VORBIS => vorbis(headers),
+            CODEC_ID_VORBIS => {
+                let known = first_setup.get().filter(|setup| setup.headers == headers).cloned();
+                let setup = known.map_or_else(|| vorbis(headers), Ok)?;
+                first_setup.get_or_init(|| Arc::clone(&setup));
+                Ok(Self::Vorbis(setup, PreviousWindowRight::new()))
+            }
             // The default options trim an encoder's delay, which is half of what makes MP3 gapless.
             _ => symphonia::default::get_codecs()
                 .make_audio_decoder(parameters, &AudioDecoderOptions::default())
@@ -46,7 +62,9 @@ impl Codec {
     pub fn count(&self, packet: &Packet) -> Option<u64> {
         let frames = match self {
             Self::Symphonia(_) => return None,
-            Self::Vorbis(state) => get_decoded_sample_count(&state.0, &state.1, &packet.data).ok(),
+            Self::Vorbis(vorbis, _) => {
+                get_decoded_sample_count(&vorbis.ident, &vorbis.setup, &packet.data).ok()
+            }
             Self::Opus(_) => opus_pure::packet::samples_48k(&packet.data).ok(),
         };
         Some(frames.unwrap_or(0) as u64)
@@ -56,7 +74,7 @@ impl Codec {
     pub fn reset(&mut self) {
         match self {
             Self::Symphonia(decoder) => decoder.reset(),
-            Self::Vorbis(state) => state.2 = PreviousWindowRight::new(),
+            Self::Vorbis(_, window) => *window = PreviousWindowRight::new(),
             Self::Opus(decoder) => decoder.reset(),
         }
     }
@@ -72,8 +90,8 @@ impl Codec {
                 }
                 return Ok(());
             }
-            Self::Vorbis(state) => {
-                let (ident, setup, window) = &mut **state;
+            Self::Vorbis(vorbis, window) => {
+                let VorbisSetup { ident, setup, .. } = &**vorbis;
                 block.planes =
                     read_audio_packet_generic(ident, setup, &packet.data, window).map_err(damaged)?;
                 block.hz = ident.audio_sample_rate;
@@ -96,13 +114,13 @@ impl Codec {
 }
 
 /// Containers pack the headers in different ways, but each header begins with its own mark.
-fn vorbis(headers: &[u8]) -> Result<Codec, ClipError> {
+fn vorbis(headers: &[u8]) -> Result<Arc<VorbisSetup>, ClipError> {
     let from =
         |mark: &[u8; 7]| &headers[headers.array_windows().position(|window| window == mark).unwrap_or(0)..];
     let ident = read_header_ident(from(b"\x01vorbis")).map_err(damaged)?;
     let sizes = (ident.blocksize_0, ident.blocksize_1);
     let setup = read_header_setup(from(b"\x05vorbis"), ident.audio_channels, sizes).map_err(damaged)?;
-    Ok(Codec::Vorbis(Box::new((ident, setup, PreviousWindowRight::new()))))
+    Ok(VorbisSetup { headers: headers.into(), ident, setup }.into())
 }
 
 pub fn clip_error(error: Error) -> ClipError {

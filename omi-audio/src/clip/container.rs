@@ -1,13 +1,13 @@
 //! A file, made fit for the demuxer.
 
 use super::bytes::Bytes;
-use super::codec::clip_error;
+use super::codec::{VorbisSetup, clip_error};
 use super::error::ClipError;
 use super::format::Format;
 use super::webm::{self, Webm};
 use super::{aiff, au, sniff, wav};
 use std::io::{Read, Seek};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use symphonia::core::common::Limit;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
@@ -21,6 +21,7 @@ pub struct Container {
     pub is_cut_short: bool,
     /// Of a WebM file. It takes a pass over all of it, and is needed only at its end.
     webm: Option<OnceLock<Webm>>,
+    pub vorbis: OnceLock<Arc<VorbisSetup>>,
 }
 
 impl Container {
@@ -36,7 +37,12 @@ impl Container {
         let au = au::to_wav(&bytes, &start)?.map(|wav| (wav, false));
         let as_wav = au.or(aiff::to_wav(&bytes, &start)?).or_else(|| wav::mend(&bytes, &start));
         let (bytes, is_cut_short) = as_wav.unwrap_or((bytes, false));
-        Ok(Self { bytes, is_cut_short, webm: (Format::of(&start) == Some(Format::WebM)).then(OnceLock::new) })
+        Ok(Self {
+            bytes,
+            is_cut_short,
+            vorbis: OnceLock::new(),
+            webm: (Format::of(&start) == Some(Format::WebM)).then(OnceLock::new),
+        })
     }
 
     /// A reader at the start of the file.

@@ -16,7 +16,7 @@ const WORTH_A_LEAP: u64 = 200_000;
 /// The most frames that the end of a file can show to be padding.
 const MOST_PADDING: u64 = 8192;
 /// The frames that have been read are dropped this many at a time.
-const KEPT: u64 = 8192;
+const KEPT: u64 = 2048;
 
 /// How a decoder stands to the packets before the next one.
 #[derive(Clone, Copy, PartialEq)]

@@ -55,7 +55,7 @@ pub struct Track {
 impl Packets {
     pub fn open(container: Arc<Container>) -> Result<Self, ClipError> {
         let reader = container.reader()?;
-        let track = Track::open(&*reader)?;
+        let track = Track::open(&*reader, &container)?;
         let last_leap = track.stated_frames.and_then(|frames| match reader.format_info().format {
             FORMAT_ID_OGG => frames.checked_sub(OGG_PAGE_FRAMES),
             FORMAT_ID_FLAC | FORMAT_ID_WAVE if !track.is_adpcm => frames.checked_sub(1),
@@ -74,7 +74,7 @@ impl Packets {
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(None),
                 // The next link of a chained Ogg file.
-                Err(Error::ResetRequired) if let Ok(link) = Track::open(&*self.reader) => {
+                Err(Error::ResetRequired) if let Ok(link) = Track::open(&*self.reader, &self.container) => {
                     (self.track, self.last_leap) = (link, None);
                     continue;
                 }
@@ -95,7 +95,7 @@ impl Packets {
         let mut whole = track.codec.count(&packet).or((!self.container.is_webm()).then_some(stated));
         let is_fresh = std::mem::take(&mut track.is_fresh);
         match track.codec {
-            Codec::Vorbis(_) if is_fresh => whole = Some(0),
+            Codec::Vorbis(..) if is_fresh => whole = Some(0),
             Codec::Opus(_) => {
                 packet.trim_start = Duration::from(track.opus_delay.min(whole.unwrap_or(0)));
                 track.opus_delay -= packet.trim_start.get();
@@ -133,15 +133,15 @@ impl Packets {
 }
 
 impl Track {
-    fn open(reader: &dyn FormatReader) -> Result<Self, ClipError> {
+    fn open(reader: &dyn FormatReader, container: &Container) -> Result<Self, ClipError> {
         let track = reader.default_track(TrackType::Audio).ok_or(ClipError::Empty)?;
         let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
         let parameters = parameters.ok_or(ClipError::Empty)?;
         let is_mpeg = [CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3].contains(&parameters.codec);
-        let codec = Codec::new(parameters)?;
+        let codec = Codec::new(parameters, &container.vorbis)?;
         let (hz, opus_delay) = match &codec {
             Codec::Opus(decoder) => (Some(opus::HZ), decoder.pre_skip),
-            Codec::Vorbis(state) => (Some(state.0.audio_sample_rate), 0),
+            Codec::Vorbis(vorbis, _) => (Some(vorbis.ident.audio_sample_rate), 0),
             Codec::Symphonia(_) => (parameters.sample_rate, 0),
         };
         Ok(Self {

@@ -12,6 +12,7 @@ pub const LONGEST: u64 = 32_768;
 const TAPS: usize = 64;
 /// How far the taps reach to either side.
 pub const REACH: u64 = TAPS as u64 / 2 + 1;
+const PIECE: usize = 2048;
 const PHASES: usize = 256;
 const KAISER_BETA: f64 = 10.0;
 
@@ -27,7 +28,12 @@ pub fn stretch(
         (0..=PHASES).map(row).collect()
     });
     let (length, mut planes) = ((frames.end - frames.start) as usize, vec![Vec::new(); channels]);
-    source.read_padded(frames.start - REACH, length + 2 * REACH as usize, &mut planes)?;
+    let needed = length + 2 * REACH as usize;
+    planes.iter_mut().for_each(|plane: &mut Vec<f32>| plane.reserve_exact(needed));
+    // In pieces, because each layer below keeps room for the longest read.
+    for done in (0..needed).step_by(PIECE) {
+        source.read_padded(frames.start - REACH + done as u64, PIECE.min(needed - done), &mut planes)?;
+    }
     let sample = |plane: &[f32], frame: usize| {
         let place = (frame as u64 + REACH) as f64 + slip * frame as f64 / length as f64;
         let (window, phase) =
@@ -35,7 +41,7 @@ pub fn stretch(
         let [before, after] = [0, 1].map(|next| dot(window, &TABLE[phase as usize + next]));
         before + (after - before) * phase.fract() as f32
     };
-    Ok(planes.iter().map(|plane| (0..length).map(|frame| sample(plane, frame)).collect()).collect())
+    Ok(planes.into_iter().map(|plane| (0..length).map(|frame| sample(&plane, frame)).collect()).collect())
 }
 
 /// In eight sums, which the compiler keeps in vectors.
