@@ -8,7 +8,7 @@ mod workload;
 use std::process::ExitCode;
 use workload::Scene;
 
-const USAGE: &str = "usage: compare <peer>[:<variant>] <moving|pitched|churn|quality> <voices>";
+const USAGE: &str = "usage: compare <peer>[:<variant>] <moving|pitched|churn|graph|quality> <voices>";
 
 fn line(args: &[String]) -> Result<String, String> {
     let [peer, workload, voices] = args else { return Err(USAGE.into()) };
@@ -20,7 +20,7 @@ fn line(args: &[String]) -> Result<String, String> {
         quality::report(|scene| peer::run(peer, scene))?
     } else {
         let scene = Scene::named(workload, voices)?;
-        let trace = peer::run(peer, &scene)?;
+        let trace = if workload == "graph" { peer::run_graph(peer, &scene) } else { peer::run(peer, &scene) }?;
         let fields = measure::report(&trace, &scene)?;
         (trace.version, fields)
     };

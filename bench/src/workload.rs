@@ -17,6 +17,11 @@ const NOISE_PEAK: f64 = 0.1;
 const SHOTS_PER_BLOCK: usize = 10;
 const SHOT_BLOCKS: usize = 10;
 
+/// `graph` gives each voice a bus with a low-pass at this many hertz times its number from 1. The first also has a
+/// compressor, and all send at this level to one reverb. Nothing moves.
+pub const GRAPH_CUTOFF_HZ: f32 = 2000.0;
+pub const GRAPH_SEND_DB: f32 = -12.0;
+
 pub struct Scene {
     pub clips: Vec<Vec<f32>>,
     pub clip_rate: u32,
@@ -85,9 +90,9 @@ impl Lcg {
 }
 
 impl Scene {
-    /// The timed workloads: `moving`, `pitched` and `churn`.
+    /// The timed workloads: `moving`, `pitched`, `churn` and `graph`.
     pub fn named(name: &str, voices: usize) -> Result<Self, String> {
-        if !["moving", "pitched", "churn"].contains(&name) {
+        if !["moving", "pitched", "churn", "graph"].contains(&name) {
             return Err(format!("unknown workload {name}"));
         }
         let one_shots = name == "churn";

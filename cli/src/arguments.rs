@@ -204,4 +204,7 @@ pub struct Scene {
     /// Shift pitch with the motion of the emitters and the listener
     #[arg(long, help_heading = "Mixer")]
     pub doppler: bool,
+    /// A layout of buses and their effects. Global emitters play into Music, and all others into SFX
+    #[arg(long, value_name = "FILE", help_heading = "Mixer")]
+    pub buses: Option<PathBuf>,
 }

@@ -3,15 +3,18 @@
 use crate::arguments::{Scene, Trigger};
 use crate::opening::{self, Purpose};
 use crate::text::plain;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use omi_audio::graph::BusLayout;
 use omi_audio::{Doppler, Engine, Offline, Pose, SampleRate, Settings};
 use omi_audio_demo as room;
 use scene_loader::World;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct Listening<'a> {
     pub world: World,
     options: &'a Scene,
+    layout: Option<BusLayout>,
     /// Those still to come, the next one last.
     triggers: Vec<&'a Trigger>,
 }
@@ -27,7 +30,12 @@ impl<'a> Listening<'a> {
         {
             bail!("nothing named {name:?} can be triggered; `inspect` says what starts each sound");
         }
-        Ok(Self { world, options, triggers })
+        let read = |path: &PathBuf| {
+            let checked = BusLayout::open(path)
+                .and_then(|layout| Engine::offline().set_bus_layout(&layout).map(|()| layout));
+            checked.with_context(|| format!("cannot use the buses of {}", path.display()))
+        };
+        Ok(Self { world, options, layout: options.buses.as_ref().map(read).transpose()?, triggers })
     }
 
     pub fn check_strict(&self) -> Result<()> {
@@ -52,12 +60,22 @@ impl<'a> Listening<'a> {
     }
 
     pub fn offline(&self, rate: SampleRate) -> Offline {
-        Engine::offline_with(self.settings(), rate)
+        let mut engine = Engine::offline_with(self.settings(), rate);
+        self.set_up(&mut engine);
+        engine
+    }
+
+    /// Gives a new engine the options that hold for all its life.
+    pub fn set_up(&self, engine: &mut Engine) {
+        engine.set_doppler(self.options.doppler.then(Doppler::default));
+        if let Some(Err(error)) = self.layout.as_ref().map(|layout| engine.set_bus_layout(layout)) {
+            warn(&error);
+        }
     }
 
     /// Brings the scene and the listener to `seconds`.
     pub fn update(&mut self, engine: &mut Engine, seconds: f64) {
-        let Scene { at, forward, up, muffle, doppler, .. } = *self.options;
+        let Scene { at, forward, up, muffle, .. } = *self.options;
         if self.is_room() {
             room::animate(&mut self.world, seconds);
         }
@@ -67,9 +85,7 @@ impl<'a> Listening<'a> {
         if engine.muffle() != muffle {
             engine.set_muffle(muffle);
         }
-        if engine.doppler().is_some() != doppler {
-            engine.set_doppler(Some(Doppler::default()));
-        }
+
         let (is_room, known_warnings) = (self.is_room(), self.world.warnings().len());
         self.world.update_from_camera(engine, |camera| {
             let camera = if is_room { room::tour(seconds) } else { camera };

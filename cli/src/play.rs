@@ -25,6 +25,7 @@ pub fn run(arguments: &Play) -> Result<()> {
         arguments.seconds.unwrap_or(if listening.is_room() { room::TOUR_SECONDS } else { f64::INFINITY });
 
     let mut engine = devices::open(&arguments.speaker, listening.settings())?;
+    listening.set_up(&mut engine);
     let mut meter = Meter::new()?;
 
     // The scene's time starts once its clips are ready, which the first update sees to.

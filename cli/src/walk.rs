@@ -14,7 +14,7 @@ pub fn run(Walk { seconds, speaker, scene }: &Walk) -> Result<()> {
     listening.check_strict()?;
     let options = scene.clone();
     let mut engine = devices::open(speaker, listening.settings())?;
-    engine.set_doppler(scene.doppler.then(omi_audio::Doppler::default));
+    listening.set_up(&mut engine);
     let walk = omi_audio_demo::Walk {
         engine,
         world: listening.world,

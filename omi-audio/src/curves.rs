@@ -15,20 +15,18 @@ mod batch;
 mod factors;
 mod field;
 mod formulas;
-mod lanes;
 
 pub use factors::Factors;
 pub use field::Field;
 
 pub(crate) use batch::{Batch, Ears, Route};
-pub(crate) use lanes::{LANES, LaneSet};
 
+use crate::lanes::splat;
 use crate::model::{Cone, Distance, Ellipsoids};
 use crate::pose::Pose;
 use crate::sample_rate::SampleRate;
 use fearless_simd::{Level, dispatch};
 use formulas::{Cones, Falloffs, Reaches};
-use lanes::splat;
 use std::f32::consts::{PI, SQRT_2};
 
 /// The lag in frames of each of a voice's two poles, which together are 3 dB down at `hz` when `reach` is 1. The cutoff halves with

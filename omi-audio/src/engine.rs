@@ -1,7 +1,9 @@
 //! The control half: what an application calls.
 
+mod bus_control;
 mod clock;
 mod cue;
+mod graph_control;
 mod mix_control;
 mod reports;
 mod sound_control;
@@ -40,6 +42,7 @@ pub struct Engine {
     /// What the running call of [`Self::at`] has gathered.
     cue: Option<Cue>,
     has_told_of_fault: bool,
+    panics_told_of: u64,
     /// How many calls of [`Self::together`] are running.
     open_groups: u32,
     refused: Vec<Parameter>,
@@ -71,7 +74,7 @@ impl Engine {
     pub fn with_mixer(settings: Settings, rate: SampleRate) -> (Self, Mixer) {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let voices = settings.voices.min(Settings::MAX_VOICES);
-        let (outbox, mixer) = Mixer::new(rate, voices);
+        let (outbox, mixer) = Mixer::new(rate, voices + Stage::RESERVED_VOICES);
         let mut engine = Self {
             stage: Stage::new(rate, voices, outbox),
             backend: Backend::Host,
@@ -84,6 +87,7 @@ impl Engine {
             rng: Rng::with_seed(0),
             cue: None,
             has_told_of_fault: false,
+            panics_told_of: 0,
             open_groups: 0,
             refused: Vec::new(),
             is_offline: false,
@@ -153,7 +157,7 @@ impl Engine {
         if self.open_groups == 0 {
             self.stage.settle();
             self.stage.outbox.flush();
-            self.backend.after_commands(self.stage.time.now, self.stage.has_voices_in_use());
+            self.backend.after_commands(self.stage.time.now, self.stage.is_sounding());
         }
     }
 
@@ -180,7 +184,7 @@ impl Engine {
 /// Closing a device in mid-sound would click, so the sounds get their fade, and time to leave its buffer.
 impl Drop for Engine {
     fn drop(&mut self) {
-        if self.stage.has_voices_in_use() && matches!(self.output(), Output::Device { .. }) {
+        if self.stage.is_sounding() && matches!(self.output(), Output::Device { .. }) {
             self.set_enabled(false);
             std::thread::sleep(Duration::from_millis(50));
         }

@@ -52,3 +52,8 @@ fn rms(samples: ArrayView1<'_, f32>) -> f32 {
 pub fn decibels(amplitude: f32) -> f32 {
     20.0 * amplitude.abs().log10()
 }
+
+/// The linear gain of so many decibels. At −200 and below it is silence.
+pub fn amplitude(decibels: f32) -> f32 {
+    if decibels <= -200.0 { 0.0 } else { 10f32.powf(decibels / 20.0) }
+}

@@ -3,13 +3,14 @@
 #![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod command;
-mod gauges;
 
 pub use command::{
-    Change, Command, Control, Deed, Litter, Load, MOST_HANDOVERS, Samples, Start, Step, Tweak,
+    Change, Command, Control, Deed, Litter, Load, MOST_HANDOVERS, MOST_OUTPUTS, Outputs, Samples, Start,
+    Step, Tweak,
 };
-pub use gauges::{Gauge, Gauges};
 
+use crate::gauges::Gauges;
+use crate::rack::MOST_WAITING;
 use rtrb::{Consumer, Producer, RingBuffer};
 use std::sync::Arc;
 
@@ -20,7 +21,8 @@ pub fn link(voices: usize, fading: usize) -> (Outbox, Inbox) {
     let (commands, incoming) = RingBuffer::new(capacity);
     // The outbox empties this before it sends. Until the next time, each command can send back three things, and each
     // voice itself and the handovers of two plans.
-    let (outgoing, spent) = RingBuffer::new(3 * capacity + voices * (1 + 2 * MOST_HANDOVERS) + fading);
+    let (outgoing, spent) =
+        RingBuffer::new(3 * capacity + voices * (1 + 2 * MOST_HANDOVERS) + fading + 2 * MOST_WAITING);
     let gauges = Arc::<Gauges>::default();
     let outbox = Outbox { backlog: Vec::new(), commands, spent, voices, gauges: Arc::clone(&gauges) };
     (outbox, Inbox { commands: incoming, spent: Spent(outgoing), gauges })
@@ -56,6 +58,13 @@ impl Outbox {
         if let Ok(room) = room {
             room.fill_from_iter(self.backlog.drain(..));
         }
+    }
+
+    pub fn unsent_orders(&self) -> usize {
+        self.backlog
+            .iter()
+            .map(|command| if let Command::Graph(orders) = command { orders.len() } else { 0 })
+            .sum()
     }
 
     pub fn has_backlog(&self) -> bool {

@@ -1,32 +1,35 @@
-//! The audio thread's half: voices → master gain → muffle → limiter.
+//! The audio thread's half: voices → graph → master gain → muffle → limiter.
 //!
 //! Nothing here allocates, frees, locks or does I/O once it is built, and nothing here knows a position.
 
 #![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 
-mod block;
 mod kernel;
 mod limiter;
 mod load;
 mod low_pass;
 mod master;
 mod muffle;
+mod pass;
 mod plan;
 mod presence;
 mod ramp;
 mod reader;
+mod sends;
 mod sinc;
 mod voice;
 mod voices;
 
+use crate::gauges::Gauges;
 use crate::link::{self, Command, Control, Inbox, Litter, Outbox};
+use crate::rack::Rack;
 use crate::sample_rate::SampleRate;
-use block::{BLOCK, Stereo};
 use fearless_simd::Level;
 use load::LoadMeter;
 use master::Master;
 use plan::Plan;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use std::sync::atomic::Ordering;
 use voices::Voices;
@@ -39,7 +42,7 @@ pub struct Mixer {
     master: Master,
     master_plan: Plan<Control>,
     meter: LoadMeter,
-    sum: Box<Stereo>,
+    rack: Rack,
     clock: u64,
 }
 
@@ -59,7 +62,7 @@ impl Mixer {
                 master: Master::new(level, rate),
                 master_plan: Plan::default(),
                 meter: LoadMeter::new(rate),
-                sum: Box::default(),
+                rack: Rack::new(level),
                 clock: 0,
             },
         )
@@ -89,31 +92,37 @@ impl Mixer {
         self.take_steps();
         self.obey(waiting);
         while !out.is_empty() {
-            let until_step = self.take_steps() - self.clock;
-            let (block, rest) = out.split_at_mut(out.len().min(until_step.min(BLOCK as u64) as usize));
-            self.voices.mix(&mut self.sum, self.clock, block.len(), &mut self.inbox.spent);
-            let peaks = self.master.process(&mut self.sum, block);
+            let end = self.take_steps().min(self.rack.block_end(self.clock));
+            let (block, rest) = out.split_at_mut(out.len().min((end - self.clock) as usize));
+            self.voices.mix(&mut self.rack, self.clock, block.len(), &mut self.inbox.spent);
+            let peaks = self.master.process(self.rack.run(self.clock, block.len()), block);
             self.inbox.gauges.peaks.iter().zip(peaks).for_each(|(gauge, peak)| gauge.raise(peak));
             (self.clock, out) = (self.clock + block.len() as u64, rest);
         }
         let (gauges, (gain, limited_frames)) = (&self.inbox.gauges, self.master.limiting());
         gauges.underruns.set(self.voices.underruns);
+        gauges.panics.set(self.rack.panics);
         gauges.limiting.set(1.0 - gain);
         gauges.limited_frames.set(limited_frames);
     }
 
     /// Returns the frame of the next.
     fn take_steps(&mut self) -> u64 {
+        while let Some(old) = self.rack.take_due(self.clock) {
+            self.inbox.spent.send(Litter::Wiring(old));
+        }
         while let Some(&control) = self.master_plan.take_due(self.clock) {
-            self.master.set(control, self.voices.any_heard());
+            match control {
+                Control::Param(turn) => self.rack.turn(turn, self.clock),
+                _ => self.master.set(control, self.rack.is_sounding || self.voices.any_heard()),
+            }
         }
         self.voices.take_steps(self.clock, &mut self.inbox.spent);
         self.voices.next_step.min(self.master_plan.next_frame())
     }
 
-    #[cfg(feature = "device")]
-    pub(crate) fn gauges(&self) -> &std::sync::Arc<link::Gauges> {
-        &self.inbox.gauges
+    pub(crate) fn gauges(&self) -> Arc<Gauges> {
+        Arc::clone(&self.inbox.gauges)
     }
 
     /// For a mixer with no deadline to meet.
@@ -145,7 +154,13 @@ impl Mixer {
                 Command::Voice(voice, change) => {
                     self.voices.change(voice as usize, change, self.clock, spent)
                 }
-                Command::Master(control) => self.master.set(control, self.voices.any_heard()),
+                Command::Master(control) => {
+                    self.master.set(control, self.rack.is_sounding || self.voices.any_heard())
+                }
+                Command::Graph(mut orders) => {
+                    orders.iter_mut().for_each(|order| self.rack.obey(order, self.clock));
+                    spent.send(Litter::Graph(orders));
+                }
                 Command::MasterPlan(steps) => self
                     .master_plan
                     .replace(steps, self.clock)
@@ -189,11 +204,13 @@ mod tests {
     fn render(level: Level) -> Vec<[f32; 2]> {
         let ((mut outbox, mut mixer), mut rng) =
             (Mixer::on(level, SampleRate::default(), 7), fastrand::Rng::with_seed(1));
+        outbox.push(Command::Graph(crate::graph::Graph::new(SampleRate::default()).replica().into()));
         for (voice, rate) in (0..).zip([1.0, 1.0, 0.6, 1.7, 3.0, 7.0, 15.0]) {
             let pcm = crate::clip::Pcm::new(vec![(0..999).map(|_| rng.f32() - 0.5).collect()]).0.into();
             let start = Start {
                 load: Load { samples: Samples::Memory { pcm, lap: Some(0..999) }, owner: None },
                 gains: [rng.f32(), rng.f32()],
+                outputs: [(0, 1.0)].into_iter().collect(),
                 fader: Fader::steady(1.0),
                 lag: 0.0,
                 playhead: Playhead::new(5, rate),

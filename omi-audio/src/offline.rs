@@ -43,7 +43,7 @@ impl Engine {
         Offline { engine, mixer }
     }
 
-    /// What some sounds would give by themselves if nothing moved, as frames × 2 channels: up to
+    /// What some sounds would give by themselves, through the graph, if nothing moved, as frames × 2 channels: up to
     /// `max_frames`, or until the last of them ends. One that is not being mixed, or is generated, adds nothing,
     /// and none is disturbed.
     pub fn audition(&mut self, sounds: &[Sound], max_frames: usize) -> Array2<f32> {
@@ -52,6 +52,7 @@ impl Engine {
         let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), slots.len());
         let (now, mut frames, mut pumps) = (self.stage.time.now, 0, Vec::new());
         mixer.start_at(now);
+        outbox.push(Command::Graph(self.stage.graph.replica().into()));
         self.stage.master.controls().into_iter().for_each(|control| outbox.push(Command::Master(control)));
         for (voice, slot) in (0..).zip(slots) {
             let (entry, mut start) = (self.stage.sounds.entry(slot), self.stage.start_of(slot));

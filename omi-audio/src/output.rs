@@ -1,5 +1,6 @@
 //! Who runs the mixer: the host, a device, or a silent thread that keeps real time.
 
+mod berth;
 mod board;
 #[cfg(feature = "device")]
 mod card;

@@ -2,7 +2,9 @@
 
 use crate::clip::{Clip, ENDLESS, Form};
 use crate::curves::{Route, equal_power_pan};
-use crate::limits::{GAINS, RATES};
+use crate::graph::{Bus, Place};
+use crate::limits::{GAINS, NEGLIGIBLE, RATES};
+use crate::link::MOST_OUTPUTS;
 use crate::model::{EmitterKind, Planar, Positional};
 use crate::owner::{Owner, Tether};
 use crate::pose::Pose;
@@ -34,11 +36,30 @@ pub struct Play {
     pub(crate) random_pitch: f32,
     pub(crate) velocity: Option<Vec3>,
     pub(crate) manner: Manner,
+    has_too_many_sends: bool,
 }
 
-/// The choices that hold for all of a sound's life.
+/// Where in the graph a sound plays.
+#[derive(Clone, Debug)]
+pub struct Routing {
+    pub to: Place,
+    pub sends: Vec<(Place, f32)>,
+}
+
+impl Routing {
+    /// Returns whether there was room for it.
+    pub fn set_send(&mut self, to: Place, level: f32) -> bool {
+        self.sends.retain(|(place, _)| *place != to);
+        let has_room = self.sends.len() + 1 < MOST_OUTPUTS;
+        self.sends.extend((has_room && !(0.0..NEGLIGIBLE).contains(&level)).then_some((to, level)));
+        has_room
+    }
+}
+
+/// The choices that stay with a sound as it plays.
 #[derive(Clone, Debug)]
 pub struct Manner {
+    pub routing: Routing,
     pub owner: Option<Tether>,
     /// The seconds between which it repeats, when it loops.
     pub lap: [f64; 2],
@@ -80,7 +101,9 @@ impl Play {
             fade_in_seconds: 0.0,
             random_pitch: 0.0,
             velocity: None,
+            has_too_many_sends: false,
             manner: Manner {
+                routing: Routing { to: Bus::MASTER.into(), sends: Vec::new() },
                 owner: None,
                 lap: [0.0, f64::INFINITY],
                 polyphony: None,
@@ -180,6 +203,19 @@ impl Play {
         self
     }
 
+    /// Plays into a bus, or into the first input of any node. One that is not there means Master, the default.
+    pub fn to(mut self, place: impl Into<Place>) -> Self {
+        self.manner.routing.to = place.into();
+        self
+    }
+
+    /// Also plays into a bus or a node, at a linear level within [`GAINS`], after its own gain and place. A sound can
+    /// have 15 sends. One to a place that is not there is silent.
+    pub fn send(mut self, to: impl Into<Place>, level: f32) -> Self {
+        self.has_too_many_sends |= !self.manner.routing.set_send(to.into(), level);
+        self
+    }
+
     /// When voices run short, higher wins. Any finite number; default 0.
     pub fn priority(self, priority: f32) -> Self {
         Self { priority, ..self }
@@ -213,6 +249,11 @@ impl Play {
     pub(crate) fn fault(&self) -> Option<Parameter> {
         let Manner { lap: [start, end], doppler, low_pass, panning_strength, .. } = self.manner;
         let checks = [
+            (
+                !self.has_too_many_sends
+                    && self.manner.routing.sends.iter().all(|(_, level)| GAINS.contains(level)),
+                Parameter::Send,
+            ),
             (is_time(start) && start < end, Parameter::Loop),
             (is_time(self.fade_in_seconds), Parameter::Fade),
             ((0.0..=1.0).contains(&self.random_pitch), Parameter::Rate),

@@ -45,4 +45,7 @@ pub enum ScheduleError {
     /// One of its sounds had nothing to play. The engine's warnings say why.
     #[error("one of the group's sounds has no clip")]
     NoClip,
+    /// A change to the graph, a bus or a parameter was refused. That call's result, or a warning, says why.
+    #[error("one of the group's changes to the graph was refused")]
+    Graph,
 }

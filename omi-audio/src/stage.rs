@@ -9,8 +9,10 @@ mod journal;
 mod master;
 mod material;
 mod moving;
+mod pausing;
 mod planning;
 mod pool;
+mod routing;
 mod seating;
 mod sounds;
 mod streaming;
@@ -18,7 +20,7 @@ mod time;
 mod transport;
 
 pub use action::{Action, Hold};
-pub use agenda::{Moment, NEVER};
+pub use agenda::Moment;
 pub use entry::Entry;
 pub use handle::{Sound, SoundState};
 pub use journal::Ending;
@@ -26,6 +28,7 @@ pub use material::Material;
 
 use crate::curves::Ears;
 use crate::doppler::{Doppler, Motion};
+use crate::graph::Graph;
 use crate::link::Outbox;
 use crate::owner;
 use crate::sample_rate::SampleRate;
@@ -46,6 +49,13 @@ pub struct Stage {
     pub outbox: Outbox,
     pub time: Time,
     pub master: Master,
+    pub graph: Graph,
+    /// The frames of the revisions after which sounds must be routed anew.
+    reroutings: Vec<u64>,
+    /// The inlets of buses, and how many voices may play into each.
+    voice_limits: Vec<(u16, usize)>,
+    /// Whether more sounds may have voices than a limit allows.
+    is_crowded: bool,
     pub journal: Journal,
     pub streamer: Streamer,
     pub warnings: Vec<Warning>,
@@ -77,12 +87,21 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// The voices beside the pool, for the sounds that are scheduled to start soonest.
+    pub const RESERVED_VOICES: usize = 256;
+    /// More than this many untaken warnings add nothing.
+    const MOST_WARNINGS: usize = 100;
+
     pub fn new(rate: SampleRate, voices: usize, outbox: Outbox) -> Self {
         Self {
             sounds: Sounds::new(Level::new()),
             outbox,
             time: Time::new(rate),
             master: Master::default(),
+            graph: Graph::new(rate),
+            reroutings: Vec::new(),
+            voice_limits: Vec::new(),
+            is_crowded: false,
             journal: Journal::default(),
             streamer: Streamer::default(),
             warnings: Vec::new(),
@@ -91,7 +110,7 @@ impl Stage {
             doppler: None,
             doppler_lag: moving::LIVE_LAG_SECONDS,
             shifted_at: 0.0,
-            pool: Pool::new(voices),
+            pool: Pool::new(voices, Self::RESERVED_VOICES),
             is_muted: false,
             has_waiting: false,
             is_unsettled: false,
@@ -116,11 +135,21 @@ impl Stage {
 
     /// No sound has anything on its agenda before this frame.
     pub fn next_chore(&self) -> u64 {
-        self.sounds.first_chore.min(self.master.next_item())
+        self.reroutings
+            .iter()
+            .fold(self.sounds.first_chore.min(self.master.agenda.first_frame()), |first, &frame| {
+                first.min(frame)
+            })
     }
 
-    pub fn has_voices_in_use(&self) -> bool {
-        !self.pool.is_empty()
+    pub fn is_sounding(&self) -> bool {
+        !self.pool.is_empty() || self.graph.has_generator && !self.is_muted
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        if self.warnings.len() < Self::MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     /// Moves the clock, and does all that has come due. Where the mixer had a plan, it has done its part already.
@@ -128,6 +157,7 @@ impl Stage {
         if std::mem::replace(&mut self.time.now, now) != now {
             self.watch_streams();
             self.catch_up_master();
+            self.catch_up_graph();
         }
         let drops = owner::drops();
         let owner_gone = std::mem::replace(&mut self.owner_drops, drops) != drops;

@@ -1,6 +1,7 @@
 //! What an engine reports in place of failing.
 
 use crate::clip::{ClipError, ClipFlaw};
+use crate::graph::GraphError;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -37,6 +38,12 @@ pub enum Warning {
     /// The device that was chosen is not there, so the default one plays until it is. Holds its id.
     #[error("no sound device has the id {0:?}, so playing on the default one")]
     NoSuchDevice(String),
+    /// A call for a bus or a parameter changed nothing.
+    #[error(transparent)]
+    Graph(GraphError),
+    /// A node's processor panicked. That node is silent from now on.
+    #[error("a processor failed, so its node is silent")]
+    ProcessorFault,
     /// The mixer panicked. It is silent from now on, and time goes on.
     #[error("the mixer failed, so playing silently")]
     Fault,
@@ -79,6 +86,8 @@ pub enum Parameter {
     Doppler,
     /// A tempo or a beat.
     Tempo,
+    /// The level or the number of a sound's sends.
+    Send,
 }
 
 impl fmt::Display for Parameter {

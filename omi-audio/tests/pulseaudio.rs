@@ -85,10 +85,8 @@ fn moves_to(engine: &mut Engine, sink: Option<&Sink>) -> u32 {
 #[test]
 #[ignore = "needs a PulseAudio server of its own"]
 fn sound_follows_the_devices_and_handles_stay_valid() {
-    assert!(
-        std::env::var_os("OMI_AUDIO_PRIVATE_PULSE").is_some(),
-        "this unplugs devices: run it through .ci/pulseaudio"
-    );
+    let server =
+        std::env::var("OMI_AUDIO_PULSE_PID").expect("this unplugs devices: run it through .ci/pulseaudio");
     let first = Sink::plug("first", 48_000);
     let mut engine = Engine::open();
     engine.set_buffer_frames(Some(4096));
@@ -126,6 +124,16 @@ fn sound_follows_the_devices_and_handles_stay_valid() {
     moves_to(&mut engine, Some(&fast));
     assert_eq!(engine.take_warnings(), [Warning::NoSuchDevice(devices[0].id.to_string())]);
     let slow = Sink::plug("slow", 44_100);
+    moves_to(&mut engine, Some(&slow));
+
+    // The server hangs, and wakes.
+    let signal = |name: &str| assert!(Command::new("kill").args([name, &server]).status().unwrap().success());
+    signal("-STOP");
+    moves_to(&mut engine, None);
+    let silent_from = engine.now();
+    std::thread::sleep(Duration::from_millis(300));
+    signal("-CONT");
+    assert!(engine.now() > silent_from);
     moves_to(&mut engine, Some(&slow));
 
     engine.set_buffer_frames(Some(2048));

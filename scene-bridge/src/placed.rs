@@ -3,8 +3,9 @@
 use crate::track::{self, Phase, Track};
 use fastrand::Rng;
 use omi_audio::curves::Factors;
+use omi_audio::graph::Place;
 use omi_audio::model::{Axis, Emitter, EmitterField, EmitterKind, Selection, Source};
-use omi_audio::{Engine, GAINS, Owner, Parameter, Play, Pose, RATES};
+use omi_audio::{Bus, Engine, GAINS, Owner, Parameter, Play, Pose, RATES};
 use std::sync::Arc;
 
 /// An emitter of the model where it stands in the scene. Each place has its own state, so two nodes that
@@ -24,6 +25,9 @@ pub struct PlacedEmitter {
     aim: Pose,
     gain: f32,
     rate: f32,
+    /// Unless it is the usual one. Few have one, and a box keeps the rest small.
+    destination: Option<Box<Place>>,
+    is_rerouted: bool,
     is_paused: bool,
     is_hidden: bool,
     is_muted: bool,
@@ -45,6 +49,8 @@ impl PlacedEmitter {
             aim: Pose::default(),
             gain: emitter.gain,
             rate: 1.0,
+            destination: None,
+            is_rerouted: false,
             is_paused: false,
             is_hidden: false,
             is_muted: false,
@@ -205,6 +211,12 @@ impl PlacedEmitter {
         }
     }
 
+    /// Plays it into a bus or a node. At first a global emitter plays into [Music](Bus::MUSIC), and any other into
+    /// [SFX](Bus::SFX).
+    pub fn set_destination(&mut self, to: impl Into<Place>) {
+        (self.destination, self.is_rerouted) = (Some(Box::new(to.into())), true);
+    }
+
     /// Lets it be found by the name of its node too.
     pub fn set_node_name(&mut self, name: impl Into<Arc<str>>) {
         self.node_name = Some(name.into());
@@ -249,6 +261,11 @@ impl PlacedEmitter {
         let (has_moved, was_adjusted) =
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
         self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
+        let usual = if self.kind == EmitterKind::Global { Bus::MUSIC } else { Bus::SFX };
+        let destination = || self.destination.as_deref().cloned().unwrap_or(usual.clone().into());
+        if std::mem::take(&mut self.is_rerouted) {
+            self.tracks.iter().for_each(|track| engine.set_destination(track.sound, destination()));
+        }
         let (shown_gain, mut is_timing) = (self.shown_gain(), false);
         if self.selection == Selection::OneByWeight {
             track::pick_one(&mut self.tracks, sources, rng);
@@ -270,7 +287,8 @@ impl PlacedEmitter {
                 engine.set_priority(track.sound, track.priority);
                 if self.is_paused { engine.pause(track.sound) } else { engine.resume(track.sound) }
             }
-            let how = || Play::emitter(self.kind, self.aim).gain(gain).rate(rate).owned_by(owner);
+            let how =
+                || Play::emitter(self.kind, self.aim).gain(gain).rate(rate).to(destination()).owned_by(owner);
             is_timing |= track.advance(engine, source, self.is_paused, rng, how);
         }
         is_timing

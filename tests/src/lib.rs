@@ -1,6 +1,7 @@
 //! Signals, measurements and files for the tests. None of it uses the code under test to work out an answer.
 
 pub mod files;
+pub mod graphs;
 pub mod server;
 pub mod signal;
 pub mod worlds;
@@ -11,6 +12,8 @@ pub mod worlds;
 #[doc = include_str!("../../docs/engine.md")]
 #[doc = include_str!("../../docs/games.md")]
 #[doc = include_str!("../../docs/streaming.md")]
+#[doc = include_str!("../../docs/buses.md")]
+#[doc = include_str!("../../docs/graph.md")]
 #[doc = include_str!("../../docs/gltf.md")]
 #[doc = include_str!("../../docs/animation.md")]
 #[doc = include_str!("../../docs/loading.md")]

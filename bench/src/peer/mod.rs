@@ -35,3 +35,12 @@ pub fn run(peer: &str, scene: &Scene) -> Result<Trace, String> {
         _ => return Err(format!("unknown peer {peer}")),
     })
 }
+
+pub fn run_graph(peer: &str, scene: &Scene) -> Result<Trace, String> {
+    Ok(match peer {
+        "firewheel" => drive(firewheel::Firewheel::with_graph(scene), scene),
+        "kira" => drive(kira::Kira::with_graph(scene), scene),
+        "omi-audio" => drive(omi_audio::OmiAudio::with_graph(scene), scene),
+        _ => return Err(format!("graph is not implemented for {peer}")),
+    })
+}

@@ -1,8 +1,9 @@
 //! omi-audio through its public API, with default settings and so with the limiter on.
 
 use crate::measure::Engine;
-use crate::workload::{Scene, Update};
-use omi_audio::{Clip, Mixer, Play, SampleRate, Settings, Sound};
+use crate::workload::{GRAPH_CUTOFF_HZ, GRAPH_SEND_DB, Scene, Update};
+use omi_audio::graph::{Effect, Param};
+use omi_audio::{Bus, Clip, Mixer, Play, SampleRate, Settings, Sound};
 
 pub struct OmiAudio {
     engine: omi_audio::Engine,
@@ -28,6 +29,29 @@ impl OmiAudio {
         }
         Self { engine, mixer, clips, sounds }
     }
+
+    pub fn with_graph(scene: &Scene) -> Self {
+        let (mut engine, mixer) = omi_audio::Engine::with_mixer(Settings::default(), SampleRate::default());
+        let hall = Bus::named("Hall");
+        engine.edit(|patch| patch.add_bus(&hall, Bus::MASTER)).unwrap();
+        engine.edit(|patch| patch.insert(&hall, Effect::reverb(1.5).with(Param::MIX, 1.0))).unwrap();
+        for (index, voice) in scene.voices.iter().enumerate() {
+            let bus = Bus::from(index.to_string());
+            let built = engine.edit(|patch| {
+                patch.add_bus(&bus, Bus::MASTER)?;
+                patch.insert(&bus, Effect::low_pass(GRAPH_CUTOFF_HZ * (index + 1) as f32))?;
+                if index == 0 {
+                    patch.insert(&bus, Effect::compressor(-40.0, 4.0))?;
+                }
+                patch.send(&bus, &hall, 10f32.powf(GRAPH_SEND_DB / 20.0))
+            });
+            built.unwrap();
+            engine.set_bus_volume_db(&bus, -3.0);
+            let clip = Clip::mono(scene.clips[voice.clip].clone(), scene.clip_rate).unwrap();
+            engine.play(clip, Play::global().looping(true).to(bus));
+        }
+        Self { engine, mixer, clips: Vec::new(), sounds: Vec::new() }
+    }
 }
 
 impl Engine for OmiAudio {
@@ -40,7 +64,7 @@ impl Engine for OmiAudio {
             self.sounds[start.at.voice] =
                 self.engine.play(&self.clips[start.clip], Play::at(start.at.position));
         }
-        for m in &update.moves {
+        for m in update.moves.iter().take(self.sounds.len()) {
             self.engine.set_position(self.sounds[m.voice], m.position);
         }
         self.engine.update();

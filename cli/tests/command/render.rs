@@ -112,3 +112,24 @@ fn exit_codes_tell_success_failure_and_misuse_apart() {
     assert_eq!(fs::read_to_string(folder.path().join("kept.wav")).unwrap(), "precious");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4, "no partial file is left");
 }
+
+#[test]
+fn a_layout_of_buses_shapes_the_scene_and_a_bad_one_names_its_field() {
+    let folder =
+        crate::run::folder_with(&omi_audio_tests::files::scene(serde_json::json!({"uri": "half.wav"})));
+    let [scene, layout] =
+        ["scene.gltf", "buses.json"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(
+        &layout,
+        r#"{"buses": [{"name": "SFX", "volume_db": -20, "inserts": [{"kind": "gain", "gain": 2}]}]}"#,
+    )
+    .unwrap();
+    let options = [&scene[..], "--at", "-1,0,0", "--buses", &layout];
+    let [_, right] = render(&[&options[..], &["--seconds", "0.1"]].concat());
+    assert!(right.iter().all(|sample| (sample - 0.1).abs() < 1e-6));
+    assert!(text(&run(folder.path(), &[&["probe"], &options[..]].concat()).stdout).contains("-20.0"));
+
+    std::fs::write(&layout, r#"{"buses": [{"name": "SFX", "send": "Hall"}]}"#).unwrap();
+    let output = run(folder.path(), &[&["render", "-o", "out.wav"], &options[..]].concat());
+    assert!(output.status.code() == Some(1) && text(&output.stderr).contains("buses[0].send"), "{output:?}");
+}

@@ -1,6 +1,7 @@
 //! The window: its layout, and what each key does.
 
 mod canvas;
+mod faders;
 mod panel;
 mod style;
 mod views;
@@ -13,7 +14,7 @@ use panel::{Meters, emitter_rows};
 use std::time::{Duration, Instant};
 use views::Views;
 
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 12] = [
     ("WASD", "walk"),
     ("arrows", "walk, turn"),
     ("drag", "look"),
@@ -23,6 +24,7 @@ const KEYS: [(&str, &str); 11] = [
     ("M", "muffle"),
     ("Space", "one-shot"),
     ("click", "trigger"),
+    ("B", "buses"),
     ("F5", "reload"),
     ("drop a file", "open"),
 ];
@@ -55,6 +57,7 @@ pub fn run(visit: &mut Visit, engine: &mut Engine, seconds: Option<f64>) -> Resu
         intent: Intent::default(),
         last_step: None,
         title: String::new(),
+        shows_buses: true,
     };
     let start = |context: &eframe::CreationContext<'_>| {
         style::apply(&context.egui_ctx);
@@ -79,6 +82,7 @@ struct App<'a> {
     intent: Intent,
     last_step: Option<Instant>,
     title: String,
+    shows_buses: bool,
 }
 
 impl eframe::App for App<'_> {
@@ -110,6 +114,9 @@ impl eframe::App for App<'_> {
         let rows = Panel::bottom("emitters").frame(bar).resizable(true).default_size(190.0).min_size(90.0);
         rows.show(ui, |ui| emitter_rows(ui, self.visit, self.engine));
         CentralPanel::no_frame().show(ui, |ui| self.views.show(ui, self.visit, self.engine));
+        if self.shows_buses {
+            faders::show(ui.ctx(), self.engine);
+        }
         self.intent = self.obey_keys(ui.ctx());
     }
 }
@@ -125,6 +132,7 @@ impl App<'_> {
                         Key::M => self.visit.toggle_muffle(),
                         Key::Space => self.visit.fire(self.engine),
                         Key::R => self.visit.walker.go_back(),
+                        Key::B => self.shows_buses ^= true,
                         Key::F5 => self.visit.watch.reload(),
                         _ => {}
                     }

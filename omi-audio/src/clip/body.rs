@@ -24,7 +24,8 @@ pub struct Streamed {
 }
 
 impl Streamed {
-    pub fn new(container: Arc<Container>, scout: Decoder) -> Self {
+    pub fn new(container: Arc<Container>, mut scout: Decoder) -> Self {
+        scout.stop_decoding();
         Self { container, flaws: scout.flaws().into(), scout: Some(scout).into(), measured: OnceLock::new() }
     }
 

@@ -104,6 +104,14 @@ impl Decoder {
         Ok(self.has_ended.then_some(self.position))
     }
 
+    /// Frees what only decoding needs.
+    pub fn stop_decoding(&mut self) {
+        if self.footing == Footing::Cold {
+            self.packets.track.codec.reset();
+        }
+        self.pending.iter_mut().for_each(|plane| *plane = Vec::new());
+    }
+
     /// What was wrong with the parts that have been decoded.
     pub fn flaws(&self) -> Vec<ClipFlaw> {
         let container = &self.packets.container;

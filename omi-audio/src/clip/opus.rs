@@ -7,7 +7,10 @@ use opus_pure::{MAX_PACKET_SAMPLES, OpusMSDecoder};
 pub const HZ: u32 = 48_000;
 
 pub struct Opus {
-    decoder: OpusMSDecoder,
+    /// It is large, so a reader that only counts packets has none.
+    decoder: Option<OpusMSDecoder>,
+    channels: usize,
+    family: u8,
     gain: f32,
     /// The frames of the encoder's delay.
     pub pre_skip: u64,
@@ -34,20 +37,27 @@ impl Opus {
         Ok(Self {
             gain: 10f32.powf(gain_db / 20.0),
             pre_skip: u16::from_le_bytes([skip_low, skip_high]).into(),
-            interleaved: vec![0.0; MAX_PACKET_SAMPLES * decoder.channels()],
-            decoder,
+            interleaved: Vec::new(),
+            channels: decoder.channels(),
+            family,
+            decoder: Some(decoder),
         })
     }
 
     /// Forgets the packets so far.
     pub fn reset(&mut self) {
-        // It cannot fail for a decoder that could be made.
-        let _ = self.decoder.reset_state();
+        (self.decoder, self.interleaved) = (None, Vec::new());
     }
 
     pub fn decode(&mut self, packet: &[u8], planes: &mut Vec<Vec<f32>>) -> opus_pure::Result<()> {
-        let frames = self.decoder.decode(packet, MAX_PACKET_SAMPLES, &mut self.interleaved)?;
-        let width = self.decoder.channels();
+        let decoder = self
+            .decoder
+            .take()
+            .map_or_else(|| OpusMSDecoder::new(HZ as i32, self.channels, self.family), Ok)?;
+        self.interleaved.resize(MAX_PACKET_SAMPLES * self.channels, 0.0);
+        let frames =
+            self.decoder.insert(decoder).decode(packet, MAX_PACKET_SAMPLES, &mut self.interleaved)?;
+        let width = self.channels;
         let kept = &self.interleaved[..frames * width];
         planes.resize(width, Vec::new());
         for (channel, plane) in planes.iter_mut().enumerate() {

@@ -1,7 +1,7 @@
 //! The geometry of sixteen sounds, laid out so that one pass aims them all.
 
 use super::formulas::{self, Cones, Falloffs, Planars, Reaches};
-use super::lanes::{LANES, LaneSet, Lanes, Wide, angle, splat};
+use crate::lanes::{LANES, LaneSet, Lanes, Wide, angle, splat};
 use crate::limits::{AUDIBLE_GAIN, NEGLIGIBLE};
 use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind, Planar, Positional};
 use crate::pose::Pose;

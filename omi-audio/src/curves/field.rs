@@ -1,8 +1,8 @@
 //! The level of many emitters together, at any number of places.
 
 use super::batch::{Batch, Ears, Route};
-use super::lanes::LANES;
 use crate::clip::Clip;
+use crate::lanes::LANES;
 use crate::model::EmitterKind;
 use crate::pose::Pose;
 use fearless_simd::{Level, dispatch};

@@ -1,6 +1,6 @@
 //! Each curve, written once, for sixteen emitters at a time.
 
-use super::lanes::{LaneSet, Lanes, Wide, exp2, log2, splat, unit_gain};
+use crate::lanes::{LaneSet, Lanes, Wide, exp2, log2, splat, unit_gain};
 use crate::model::{BeyondMax, Cone, Curve, Distance, DistanceModel, Ellipsoid, Ellipsoids, Planar};
 use fearless_simd::prelude::*;
 use std::f32::consts::{FRAC_1_SQRT_2, LOG2_10};

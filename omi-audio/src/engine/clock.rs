@@ -47,7 +47,9 @@ impl Engine {
         self.stage.time.beat(self.now()).0
     }
 
-    /// Makes the present moment this beat, as when a piece of music starts.
+    /// Makes the present moment this beat, as when a piece of music starts. If this is scheduled on a frame, the
+    /// beats that are scheduled after it are of the new count. If on a beat, as when music loops, each is the next of
+    /// its number.
     pub fn set_beat(&mut self, beat: f64) {
         if self.accepts(beat.is_finite(), Parameter::Tempo) {
             self.change_tempo(Order::Tempo { beat: Some(beat), beats_per_minute: None });

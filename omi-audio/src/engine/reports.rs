@@ -2,10 +2,10 @@
 
 use super::Engine;
 use crate::event::Event;
-use crate::link::Gauge;
+use crate::gauges::Gauge;
 use crate::output::Output;
 use crate::playhead::ONE;
-use crate::stage::{NEVER, Sound, SoundState};
+use crate::stage::{Moment, Sound, SoundState};
 use crate::stats::Stats;
 use crate::warning::Warning;
 use std::sync::atomic::Ordering;
@@ -39,7 +39,7 @@ impl Engine {
     pub fn end_frame(&self, sound: Sound) -> Option<u64> {
         let (_, entry, _) = self.stage.sounds.foresee(sound, self.now())?;
         entry.material.clip().map(crate::Clip::frames);
-        entry.foresee(NEVER - 1).err()
+        entry.foresee(self.now(), Moment::LAST).err()
     }
 
     /// Where the sound is going.
@@ -47,10 +47,11 @@ impl Engine {
         self.backend.output()
     }
 
-    /// The seconds from a frame of the clock to its being heard: the engine's [`latency`](Self::latency), and what the
-    /// device last reported. Offline it is that of the engine alone.
+    /// The seconds from a frame of the clock to its being heard: the engine's [`latency`](Self::latency), that of its
+    /// processors, and what the device last reported.
     pub fn output_latency(&self) -> f64 {
-        self.rate.seconds(self.latency as u64) + f64::from(self.stage.outbox.gauges.device_latency.get())
+        self.rate.seconds((self.latency + self.latency_of(crate::Bus::MASTER).unwrap_or(0)) as u64)
+            + f64::from(self.stage.outbox.gauges.device_latency.get())
     }
 
     /// The largest magnitude that the left and right output have had since the last call, for a meter.
@@ -79,6 +80,11 @@ impl Engine {
         warnings.append(&mut self.stage.warnings);
         warnings.extend(self.refused.drain(..).map(Warning::Refused));
         warnings.extend(self.backend.take_warnings());
+        let panics = self.stage.outbox.gauges.panics.get();
+        warnings.extend(
+            (std::mem::replace(&mut self.panics_told_of, panics) != panics)
+                .then_some(Warning::ProcessorFault),
+        );
         let has_faulted = self.stage.outbox.gauges.has_faulted.load(Ordering::Relaxed);
         warnings.extend(
             (std::mem::replace(&mut self.has_told_of_fault, has_faulted) != has_faulted)

@@ -16,7 +16,7 @@ impl Engine {
     }
 
     /// Fades a sound out over `seconds`, evenly in amplitude, and then stops it. With 0 it is cut off on one frame.
-    /// From now on it ignores changes of gain.
+    /// From now on it ignores changes of gain. One that is paused has nothing to fade, and stops at once.
     pub fn fade_out(&mut self, sound: Sound, seconds: f64) {
         if self.accepts(is_time(seconds), Parameter::Fade) {
             self.change(sound, Action::FadeOut(frame_of(seconds, self.rate)));
@@ -101,6 +101,12 @@ impl Engine {
 
     pub(super) fn change(&mut self, sound: Sound, mut action: Action) {
         let Some(slot) = self.stage.sounds.find(sound) else { return };
+        // A generator has no place to seek to, and no loop.
+        if self.stage.sounds.entry(slot).material.clip().is_none()
+            && matches!(action, Action::Seek(..) | Action::Looping(..))
+        {
+            return;
+        }
         self.stage.prepare(slot, &mut action, self.cue.is_none());
         match &mut self.cue {
             Some(cue) => cue.orders.push(Order::Sound(sound, action)),

@@ -35,7 +35,7 @@ impl Engine {
             return self.fail();
         }
         self.together(|engine| {
-            engine.stop(engine.stage.player_of(&generator.ring).unwrap_or_default());
+            engine.stage.players_of(&generator.ring).into_iter().for_each(|sound| engine.stop(sound));
             engine.start(Material::Generated(Arc::clone(&generator.ring), generator.rate), how)
         })
     }

@@ -4,12 +4,21 @@ use crate::clip::Pcm;
 use crate::fader::Fader;
 use crate::owner::Tether;
 use crate::playhead::Playhead;
+use crate::rack::{Order, Turn, Wiring};
 use crate::ring::Ring;
+use arrayvec::ArrayVec;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// The most steps in a voice's plan that leave a voice fading, which bounds what comes back between two flushes.
 pub const MOST_HANDOVERS: usize = 8;
+
+/// A sound's destination and its sends.
+pub const MOST_OUTPUTS: usize = 16;
+
+/// The slots of the nodes that a voice plays into, each once, and the levels.
+pub type Outputs = ArrayVec<(u16, f32), MOST_OUTPUTS>;
 
 #[derive(Clone)]
 pub enum Samples {
@@ -41,6 +50,7 @@ impl Load {
 pub struct Start {
     pub load: Load,
     pub gains: [f32; 2],
+    pub outputs: Outputs,
     pub fader: Fader,
     pub lag: f32,
     /// Where the sound was at `frame` of the engine's clock.
@@ -65,6 +75,7 @@ pub enum Tweak {
 
 pub enum Deed {
     Tweak(Tweak),
+    Outputs(Box<Outputs>),
     Hold,
     Run,
     /// Cross-fades to other samples, at the same place or at this frame.
@@ -84,6 +95,7 @@ pub enum Change {
     Start(Box<Start>),
     /// Replaces its steps, which are in order.
     Plan(Box<[Step<Deed>]>),
+    Outputs(Box<Outputs>),
     Tweak(Tweak),
 }
 
@@ -92,18 +104,24 @@ pub enum Control {
     Gain(f32),
     Volume(f32),
     Muffle(f32),
+    /// Only as a step. At once, it goes among the orders to the graph.
+    Param(Turn),
 }
 
 pub enum Command {
     Voice(u32, Change),
     Master(Control),
     MasterPlan(Box<[Step<Control>]>),
+    Graph(Box<[Order]>),
 }
 
 /// What the mixer is done with.
 #[expect(dead_code, reason = "these come back only to be dropped")]
 pub enum Litter {
     Load(Load),
+    Outputs(Box<Outputs>),
+    Graph(Box<[Order]>),
+    Wiring(Box<Wiring>),
     Start(Box<Start>),
     Plan(Box<[Step<Deed>]>),
     MasterPlan(Box<[Step<Control>]>),
@@ -113,6 +131,7 @@ pub enum Litter {
 /// audible changes, and a stalled mixer cannot make a backlog grow.
 pub fn condense(backlog: &mut Vec<Command>, voices: usize) {
     const OCCUPANT: u8 = 1;
+    merge_orders(backlog);
     let (mut settled, mut master) = (vec![0; voices], 0);
     backlog.reverse();
     backlog.retain(|command| {
@@ -126,19 +145,37 @@ pub fn condense(backlog: &mut Vec<Command>, voices: usize) {
                     Change::Tweak(Tweak::Rate(_)) => 8,
                     Change::Tweak(Tweak::Lag(_)) => 16,
                     Change::Plan(_) => 32,
+                    Change::Outputs(_) => 64,
                 },
             ),
             Command::Master(Control::Gain(_)) => (&mut master, 2),
             Command::Master(Control::Volume(_)) => (&mut master, 4),
             Command::Master(Control::Muffle(_)) => (&mut master, 8),
             Command::MasterPlan(_) => (&mut master, 16),
+            Command::Graph(_) | Command::Master(Control::Param(_)) => return true,
         };
         std::mem::replace(settled, *settled | matter) & (matter | OCCUPANT) == 0
     });
     backlog.reverse();
 }
 
+/// Makes one command of all that are for the graph. A parameter keeps its last two changes: a step, and a ramp from it.
+fn merge_orders(backlog: &mut Vec<Command>) {
+    let batches = backlog.extract_if(.., |command| matches!(command, Command::Graph(_)));
+    let orders =
+        batches.flat_map(|batch| if let Command::Graph(orders) = batch { orders } else { Box::default() });
+    let (mut orders, mut counts) = (Vec::from_iter(orders), HashMap::<_, u32>::new());
+    orders.reverse();
+    orders.retain(|order| {
+        let Order::Turn(turn) = order else { return true };
+        *counts.entry((turn.node, turn.param)).and_modify(|count| *count += 1).or_insert(1) <= 2
+    });
+    if !orders.is_empty() {
+        backlog.push(Command::Graph(orders.into_iter().rev().collect()));
+    }
+}
+
 /// What [`condense`] leaves, at most.
 pub fn most_commands(voices: usize) -> usize {
-    6 * voices + 4
+    7 * voices + 5
 }

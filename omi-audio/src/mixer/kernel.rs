@@ -1,7 +1,7 @@
 //! The inner loop: samples × ramped gains, added to the sum.
 
-use super::block::{Stereo, WIDEST};
 use super::ramp::Ramp;
+use crate::block::{Stereo, WIDEST};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 

@@ -3,7 +3,7 @@
 //! The gain that a peak needs is held for at least the look-ahead, and then averaged over the look-ahead.
 //! So the average has arrived by the time the delayed peak comes out.
 
-use super::block::{Delay, Stereo};
+use crate::block::{Delay, Stereo};
 use crate::sample_rate::SampleRate;
 
 const LOOK_AHEAD_SECONDS: f64 = 0.002;

@@ -1,6 +1,6 @@
 //! How much of its time the mixer takes.
 
-use crate::link::Gauges;
+use crate::gauges::Gauges;
 use crate::sample_rate::SampleRate;
 use std::time::Instant;
 

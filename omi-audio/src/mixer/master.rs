@@ -1,9 +1,9 @@
 //! What happens to the sum of the voices.
 
-use super::block::Stereo;
 use super::limiter::Limiter;
 use super::muffle::Muffle;
 use super::ramp::Ramp;
+use crate::block::Stereo;
 use crate::limits::{GAINS, NEGLIGIBLE};
 use crate::link::Control;
 use crate::sample_rate::SampleRate;
@@ -42,6 +42,7 @@ impl Master {
         match control {
             Control::Gain(gain) => self.factors[0] = gain,
             Control::Volume(volume) => self.factors[1] = volume,
+            Control::Param(_) => return,
             Control::Muffle(amount) => {
                 return steer(&mut self.muffle.amount, amount, is_sounding, self.ramp_frames);
             }

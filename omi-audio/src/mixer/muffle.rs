@@ -1,7 +1,7 @@
 //! The underwater sound: a blend towards two cascaded moving averages.
 
-use super::block::{Delay, Stereo};
 use super::ramp::Ramp;
+use crate::block::{Delay, Stereo};
 use crate::sample_rate::SampleRate;
 use std::f64::consts::PI;
 

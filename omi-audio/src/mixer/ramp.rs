@@ -33,6 +33,13 @@ impl<const N: usize> Ramp<N> {
         self.left = self.left.saturating_sub(frames as u32);
     }
 
+    #[inline]
+    pub fn scaled(&self, by: [f32; N]) -> Self {
+        let scale = |values: [f32; N]| std::array::from_fn(|i| values[i] * by[i]);
+        Self { target: scale(self.target), slope: scale(self.slope), left: self.left }
+    }
+
+    #[inline]
     pub fn rests_at(&self, value: [f32; N]) -> bool {
         self.left == 0 && self.target == value
     }

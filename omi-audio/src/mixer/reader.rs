@@ -1,8 +1,8 @@
 //! Getting a voice's next samples, by the cheapest way that is right.
 
-use super::block::{Plane, WIDEST};
 use super::sinc::{self, Filter, Filters, LONGEST_WINDOW, Run, Workspace};
 use super::voice::Voice;
+use crate::block::{Plane, WIDEST};
 use crate::playhead::{ONE, Playhead};
 use fearless_simd::{Level, dispatch};
 

@@ -3,7 +3,7 @@
 //! Above rate 1 the filter must also remove what would alias, so each eighth of an octave of rate has a
 //! lower cutoff. Up to rate 2 sixteen taps do; each octave beyond doubles them.
 
-use super::block::{BLOCK, WIDEST};
+use crate::block::{BLOCK, WIDEST};
 use crate::kaiser::response;
 use crate::limits::RATES;
 use crate::playhead::ONE;

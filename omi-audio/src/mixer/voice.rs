@@ -3,15 +3,18 @@
 use super::low_pass::LowPass;
 use super::presence::Presence;
 use super::ramp::Ramp;
+use super::sends::Sends;
 use super::sinc::MOST_TAPS;
 use crate::clip::fold;
 use crate::fader::Fader;
-use crate::link::{Load, Samples, Start, Tweak};
+use crate::link::{Load, Outputs, Samples, Start, Tweak};
 use crate::playhead::Playhead;
 use fearless_simd::Simd;
 
 pub const SILENCE: [f32; 2] = [0.0; 2];
 
+/// In this order, so that a plain one is mixed from its first bytes.
+#[repr(C)]
 pub struct Voice {
     pub load: Load,
     pub playhead: Playhead,
@@ -27,6 +30,7 @@ pub struct Voice {
     /// Whether any of it has been mixed. Until then it can go without a fade.
     pub was_heard: bool,
     pub is_held: bool,
+    pub sends: Sends,
 }
 
 impl Voice {
@@ -47,6 +51,7 @@ impl Voice {
             fader,
             low_pass: LowPass::new(start.lag),
             is_held: start.is_held,
+            sends: Sends::steady(start.outputs.iter().copied()),
             ..voice
         }
     }
@@ -60,6 +65,7 @@ impl Voice {
             low_pass,
             fader: self.fader,
             is_held: self.is_held,
+            sends: Sends::steady(self.sends.targets()),
             ..Self::entering(load, playhead, self.presence.frames)
         }
     }
@@ -81,12 +87,35 @@ impl Voice {
             channels: 1 + u8::from(is_stereo),
             was_heard: false,
             is_held: false,
+            sends: Sends::steady([]),
         };
         voice.count_laps();
-        if playhead.has_moved() {
-            voice.presence.rise();
-        }
+        voice.rise_unless_at_start();
         voice
+    }
+
+    pub fn run(&mut self) {
+        if let (true, Samples::Ring { ring, .. }) = (std::mem::take(&mut self.is_held), &self.load.samples)
+            && ring.waits
+        {
+            // Another voice may have been emptying the queue.
+            self.playhead = self.playhead.moved_to(ring.wanted());
+            self.rise_unless_at_start();
+        }
+    }
+
+    fn rise_unless_at_start(&mut self) {
+        if self.playhead.has_moved() {
+            self.presence.rise();
+        }
+    }
+
+    pub fn set_outputs(&mut self, outputs: &Outputs) {
+        if self.was_heard {
+            self.sends.head_for(outputs, self.presence.frames);
+        } else {
+            self.sends = Sends::steady(outputs.iter().copied());
+        }
     }
 
     /// Before its first frame, and while it is held, nothing needs a ramp.
@@ -151,12 +180,7 @@ impl Voice {
     pub fn channel_gains(&self, channel: usize, is_shaped: bool) -> Ramp<2> {
         let own = if is_shaped { 1.0 } else { self.fader.target };
         let shares = if self.channels == 1 { [own; 2] } else { [[own, 0.0], [0.0, own]][channel] };
-        let Ramp { target, slope, left } = self.gains;
-        Ramp {
-            target: [0, 1].map(|ear| target[ear] * shares[ear]),
-            slope: [0, 1].map(|ear| slope[ear] * shares[ear]),
-            left,
-        }
+        self.gains.scaled(shares)
     }
 
     /// A voice that is fading out leaves its ring to the one that follows it.
@@ -177,6 +201,7 @@ impl Voice {
         self.gains.advance(frames);
         self.low_pass.lag.advance(frames);
         self.presence.advance(frames);
+        self.sends.advance(frames);
         self.was_heard = true;
     }
 

@@ -1,24 +1,12 @@
 //! The fixed pool of voices, and the slots beside it in which displaced ones fade.
 
-use super::block::{Plane, Stereo, WIDEST};
-use super::kernel::{Input, accumulate};
+use super::pass::Pass;
 use super::plan::Plan;
-use super::ramp::Ramp;
-use super::reader::Reader;
-use super::voice::{SILENCE, Voice};
+use super::voice::Voice;
 use crate::link::{Change, Deed, Litter, Spent, Step, Tweak};
+use crate::rack::Rack;
 use crate::sample_rate::SampleRate;
-use fearless_simd::{Level, dispatch};
-
-/// Channels mixed in one pass over the sum.
-const GROUP: usize = 4;
-
-/// One channel of the voice in one slot.
-#[derive(Clone, Copy)]
-struct Channel {
-    slot: u32,
-    index: u8,
-}
+use fearless_simd::Level;
 
 pub struct Voices {
     /// The pool, whose slots the engine assigns, and then the slots for fading.
@@ -37,10 +25,7 @@ pub struct Voices {
     /// How many of the slots before `next_fade` may still be fading.
     fades: usize,
     /// What the present block mixes.
-    channels: Vec<Channel>,
-    scratch: Box<[Plane; GROUP]>,
-    reader: Reader,
-    level: Level,
+    pass: Pass,
     ramp_frames: u32,
 }
 
@@ -57,10 +42,7 @@ impl Voices {
             pool_used: 0,
             next_fade: 0,
             fades: 0,
-            channels: Vec::with_capacity(2 * slots),
-            scratch: Box::default(),
-            reader: Reader::new(level, rate.ramp_frames()),
-            level,
+            pass: Pass::new(level, rate.ramp_frames(), slots),
             ramp_frames: rate.ramp_frames(),
         }
     }
@@ -84,6 +66,10 @@ impl Voices {
         match change {
             Change::Tweak(tweak) => self.tweak(slot, tweak, clock, spent),
             Change::Plan(steps) => self.replan(slot, steps, clock, spent),
+            Change::Outputs(outputs) => {
+                self.slots[slot].iter_mut().for_each(|voice| voice.set_outputs(&outputs));
+                spent.send(Litter::Outputs(outputs));
+            }
             Change::Start(mut start) => {
                 self.hand_over(slot, Some(Voice::new(&start, clock, self.ramp_frames)), clock, spent);
                 // The newcomer has taken none of its steps, whatever the last voice did.
@@ -132,7 +118,8 @@ impl Voices {
         let Some(voice) = &mut self.slots[slot] else { return };
         let (load, frame) = match deed {
             Deed::Tweak(tweak) => return self.tweak(slot, *tweak, clock, spent),
-            Deed::Run => return voice.is_held = false,
+            Deed::Run => return voice.run(),
+            Deed::Outputs(outputs) => return voice.set_outputs(outputs),
             Deed::Hold => (&voice.load, None),
             Deed::Swap(load, frame) => (load, *frame),
         };
@@ -160,24 +147,15 @@ impl Voices {
         self.pool + (self.next_fade + self.fading_slots() - age) % self.fading_slots()
     }
 
-    /// Replaces the first `frames` of `sum` with the next of every voice.
-    pub fn mix(&mut self, sum: &mut Stereo, clock: u64, frames: usize, spent: &mut Spent) {
-        self.list_channels(clock, frames, spent);
-        for plane in sum.iter_mut() {
-            plane.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
-        }
-        let grouped = self.channels.len() / GROUP * GROUP;
-        for first in (0..grouped).step_by(GROUP) {
-            self.mix_group::<GROUP>(first, sum, clock, frames);
-        }
-        for first in grouped..self.channels.len() {
-            self.mix_group::<1>(first, sum, clock, frames);
-        }
+    /// Adds the next `frames` of every voice to the graph.
+    pub fn mix(&mut self, rack: &mut Rack, clock: u64, frames: usize, spent: &mut Spent) {
+        self.list_all(clock, frames, spent);
+        self.pass.mix(&self.slots, rack, clock, frames);
         self.advance(frames, spent);
     }
 
-    fn list_channels(&mut self, clock: u64, frames: usize, spent: &mut Spent) {
-        self.channels.clear();
+    fn list_all(&mut self, clock: u64, frames: usize, spent: &mut Spent) {
+        self.pass.clear();
         for slot in 0..self.pool_used {
             if self.slots[slot].as_ref().is_some_and(|voice| voice.load.is_disowned()) {
                 self.hand_over(slot, None, clock, spent);
@@ -194,44 +172,13 @@ impl Voices {
         if let Some(voice) = self.slots[slot].as_mut().filter(|voice| !voice.is_held) {
             let has_run_dry = voice.take_stock(frames);
             self.underruns += u64::from(has_run_dry);
-            self.channels.push(Channel { slot: slot as u32, index: 0 });
-            if voice.channels > 1 {
-                self.channels.push(Channel { slot: slot as u32, index: 1 });
-            }
+            self.pass.list(slot, voice);
         }
-    }
-
-    #[inline]
-    fn mix_group<const N: usize>(&mut self, first: usize, sum: &mut Stereo, clock: u64, frames: usize) {
-        let listed = |at: usize| {
-            let channel = self.channels.get(at)?;
-            Some((self.slots[channel.slot as usize].as_ref()?, usize::from(channel.index)))
-        };
-        let mut inputs = [Input { samples: &[], gains: Ramp::steady(SILENCE) }; N];
-        let mut upcoming = [sum[0].0.as_ptr(); N];
-        for (member, scratch) in self.scratch.iter_mut().enumerate().take(N) {
-            let Some((voice, channel)) = listed(first + member) else { return };
-            let is_shaped = voice.needs_shaping(clock);
-            let samples = if is_shaped {
-                self.reader.read_into(voice, channel, &mut scratch.0[..frames]);
-                dispatch!(self.level, simd => voice.shape(simd, channel, clock, &mut scratch.0[..frames]));
-                &scratch.0
-            } else {
-                self.reader.read(voice, channel, frames, scratch)
-            };
-            inputs[member] = Input { samples, gains: voice.channel_gains(channel, is_shaped) };
-            if let Some(address) =
-                listed(first + N + member).and_then(|(voice, channel)| voice.address(channel))
-            {
-                upcoming[member] = address;
-            }
-        }
-        dispatch!(self.level, simd => accumulate(simd, &inputs, &upcoming, sum, frames));
     }
 
     fn advance(&mut self, frames: usize, spent: &mut Spent) {
-        for channel in self.channels.iter().filter(|channel| channel.index == 0) {
-            let done = self.slots[channel.slot as usize].take_if(|voice| {
+        for slot in self.pass.slots() {
+            let done = self.slots[slot].take_if(|voice| {
                 voice.advance(frames);
                 voice.has_ended()
             });

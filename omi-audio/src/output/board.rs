@@ -24,6 +24,8 @@ pub enum Signal {
 pub struct Status {
     pub choice: Choice,
     pub output: Output,
+    /// The device that is open, and has stopped calling back.
+    stalled: Option<Output>,
     pub changes: Vec<Output>,
     pub warnings: Vec<Warning>,
 }
@@ -39,6 +41,7 @@ impl Board {
     /// Returns whether that is news.
     pub fn announce(&self, output: Output) -> bool {
         let mut status = self.status();
+        status.stalled = None;
         let is_news = std::mem::replace(&mut status.output, output.clone()) != output;
         if is_news {
             push(&mut status.changes, output);
@@ -48,6 +51,21 @@ impl Board {
 
     pub fn warn(&self, warning: Warning) {
         push(&mut self.status().warnings, warning);
+    }
+
+    /// The device, if there is one, has not called back for a while.
+    pub fn stall(&self) {
+        let output = self.status().output.clone();
+        if let Output::Device { .. } = output {
+            self.fall_silent("it has stopped asking for sound".into());
+            self.status().stalled = Some(output);
+        }
+    }
+
+    /// A device has called back.
+    pub fn resume(&self) {
+        let stalled = self.status().stalled.take();
+        stalled.map(|output| self.announce(output));
     }
 
     pub fn fall_silent(&self, reason: String) {

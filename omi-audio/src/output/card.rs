@@ -1,9 +1,10 @@
 //! One device's stream, through cpal.
 
+use super::berth::Berth;
 use super::board::Signal;
 use super::device::{self, DeviceId, Output};
 use super::feed::Feed;
-use crate::link::Gauges;
+
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -11,7 +12,7 @@ use cpal::{
     BufferSize, Data, Device, ErrorKind, FromSample, Host, OutputCallbackInfo, SampleFormat, SizedSample,
     Stream, StreamConfig, SupportedBufferSize, SupportedStreamConfig,
 };
-use crossbeam_utils::atomic::AtomicCell;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,15 +24,10 @@ const BUFFER_SECONDS: f64 = 0.01;
 /// A sound server's two buffers must also cover the trips to it and its own buffer.
 const SERVER_BUFFER_SECONDS: f64 = 0.02;
 
-/// A callback takes the mixer out and puts it back. So the mixer can be had again from a stream that is dead, and that
-/// would never let go of its callback.
-pub type Berth = AtomicCell<Option<Box<Mixer>>>;
-
-const _: () = assert!(Berth::is_lock_free());
-
 pub struct Card {
     pub device: Device,
     stream: Stream,
+    /// Once it is, its callback leaves the mixer alone.
     is_lost: Arc<AtomicBool>,
 }
 
@@ -42,7 +38,7 @@ impl Card {
         buffer_frames: Option<u32>,
         rate: SampleRate,
         berth: &Arc<Berth>,
-        gauges: &Arc<Gauges>,
+
         signals: &Sender<Signal>,
         announce: impl FnOnce(Output),
     ) -> Result<Self, String> {
@@ -51,23 +47,27 @@ impl Card {
         let (sample_rate, channels) = (supported.sample_rate(), supported.channels());
         let fill = filler(supported.sample_format())?;
         let build = |buffer_size| {
-            let (mut feed, berth) = (Feed::new(rate, sample_rate, channels.into())?, Arc::clone(berth));
-            let shared = Arc::clone(gauges);
+            let mut feed = Feed::new(rate, sample_rate, channels.into())?;
+            let (shared, is_closed) = (Arc::clone(berth), Arc::clone(&is_lost));
             let on_data = move |data: &mut Data, info: &OutputCallbackInfo| {
-                let times = info.timestamp();
-                shared
+                if is_closed.load(Ordering::Relaxed) {
+                    return fill(&mut feed, None, data);
+                }
+                let (gauges, times) = (&shared.gauges, info.timestamp());
+                gauges
                     .device_latency
                     .set(times.playback.duration_since(times.callback).as_secs_f32() + feed.latency());
-                let mut mixer = berth.take();
-                if catch_unwind(AssertUnwindSafe(|| fill(&mut feed, mixer.as_deref_mut(), data))).is_err() {
-                    shared.has_faulted.store(true, Ordering::Relaxed);
+                shared.calls.add_one();
+                if shared
+                    .lend(|mixer| catch_unwind(AssertUnwindSafe(|| fill(&mut feed, mixer, data))))
+                    .is_err()
+                {
+                    gauges.has_faulted.store(true, Ordering::Relaxed);
                     fill(&mut feed, None, data);
                 }
-                if mixer.is_some() {
-                    berth.store(mixer);
-                }
             };
-            let (shared, is_lost, signals) = (Arc::clone(gauges), Arc::clone(&is_lost), signals.clone());
+            let (shared, is_lost, signals) =
+                (Arc::clone(&berth.gauges), Arc::clone(&is_lost), signals.clone());
             let on_error = move |error: cpal::Error| match error.kind() {
                 ErrorKind::Xrun => shared.dropouts.add_one(),
                 ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
@@ -103,6 +103,7 @@ impl Card {
 
     /// Dropping a stream whose device has gone can take for ever, so another thread does it.
     pub fn close(self) {
+        self.is_lost.store(true, Ordering::Relaxed);
         let (alive, closed) = mpsc::channel::<()>();
         let _ =
             std::thread::Builder::new().name("omi-audio closing".into()).spawn(move || drop((self, alive)));
@@ -160,8 +161,8 @@ fn choose_config(device: &Device, rate: SampleRate) -> Result<SupportedStreamCon
 fn choose_buffer(device: &Device, supported: &SupportedStreamConfig, frames: Option<u32>) -> BufferSize {
     let seconds = if is_on_server(device) { SERVER_BUFFER_SECONDS } else { BUFFER_SECONDS };
     let usual = ((f64::from(supported.sample_rate()) * seconds) as u32).next_power_of_two();
-    // Longer than a second, a callback would look like a stall.
-    let wanted = frames.unwrap_or(usual).clamp(16, supported.sample_rate().max(16));
+    // Much longer, and the wait for a callback would look like a stall.
+    let wanted = frames.unwrap_or(usual).clamp(16, (supported.sample_rate() / 2).max(16));
     BufferSize::Fixed(match *supported.buffer_size() {
         SupportedBufferSize::Range { min, max } => wanted.min(max).max(min),
         SupportedBufferSize::Unknown => wanted,

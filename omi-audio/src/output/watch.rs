@@ -1,58 +1,55 @@
 //! Keeping the mixer on the device that it should be on, as devices come and go.
 
+use super::berth::Berth;
 use super::board::{Board, Choice, Signal};
-use super::card::{self, Berth, Card};
-use crate::link::Gauges;
-use crate::mixer::Mixer;
+use super::card::{self, Card};
 use crate::sample_rate::SampleRate;
 use crate::warning::Warning;
 use cpal::Host;
 use cpal::traits::HostTrait;
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 /// How often the devices are looked at. Several hosts do not tell of a new default.
-pub const INTERVAL: Duration = Duration::from_millis(200);
+const INTERVAL: Duration = Duration::from_millis(200);
 /// A device that has not called back for this long has gone without a word. A wireless one can take seconds to start.
-const STALL: Duration = Duration::from_secs(3);
+const STALL: Duration = Duration::from_secs(4);
 
-pub struct Watch<'a> {
+struct Watch<'a> {
     rate: SampleRate,
     board: &'a Board,
+    berth: &'a Arc<Berth>,
     signals: &'a Sender<Signal>,
-    gauges: Arc<Gauges>,
-    /// Where the mixer is, whenever no callback is using it.
-    berth: Arc<Berth>,
     host: Option<Host>,
     card: Option<(Card, Choice)>,
-    /// The clock when it was last seen to move, and when that was.
+    /// The count of callbacks when it was last seen to move, and when that was.
     progress: (u64, Instant),
     is_choice_missing: bool,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(mixer: Box<Mixer>, rate: SampleRate, board: &'a Board, signals: &'a Sender<Signal>) -> Self {
-        let (gauges, berth) = (Arc::clone(mixer.gauges()), Berth::new(Some(mixer)).into());
-        let progress = (0, Instant::now());
-        Self {
-            rate,
-            board,
-            signals,
-            gauges,
-            berth,
-            host: None,
-            card: None,
-            progress,
-            is_choice_missing: false,
-        }
+/// Until the engine is dropped.
+pub fn run(
+    rate: SampleRate,
+    board: &Board,
+    berth: &Arc<Berth>,
+    signals: &Sender<Signal>,
+    inbox: &Receiver<Signal>,
+) {
+    let (_quiet, progress) = (card::hush(), (0, Instant::now()));
+    let mut watch =
+        Watch { rate, board, berth, signals, host: None, card: None, progress, is_choice_missing: false };
+    watch.look();
+    while !matches!(inbox.recv_timeout(INTERVAL), Ok(Signal::Quit)) {
+        watch.look();
     }
+}
 
-    /// Moves to another device if it should, and returns whether one is playing.
-    pub fn look(&mut self) -> bool {
-        let _quiet = card::hush();
-        if self.gauges.clock.get() != self.progress.0 {
-            self.progress = (self.gauges.clock.get(), Instant::now());
+impl Watch<'_> {
+    /// Moves to another device if it should.
+    fn look(&mut self) {
+        if self.berth.calls.get() != self.progress.0 {
+            self.progress = (self.berth.calls.get(), Instant::now());
         }
         if self.card.as_ref().is_some_and(|(card, _)| card.is_lost() || self.progress.1.elapsed() > STALL) {
             // The sound server itself may have gone.
@@ -65,7 +62,6 @@ impl<'a> Watch<'a> {
             self.host = None;
             self.board.fall_silent(reason);
         }
-        self.card.is_some()
     }
 
     fn follow(&mut self, choice: Choice) -> Result<(), String> {
@@ -94,50 +90,16 @@ impl<'a> Watch<'a> {
         let mut opened = Err("the system lists none".to_string());
         while let Some(device) = candidates.next().filter(|_| opened.is_err()) {
             let announce = |output| _ = self.board.announce(output);
-            opened = Card::open(
-                &device,
-                choice.buffer_frames,
-                self.rate,
-                &self.berth,
-                &self.gauges,
-                self.signals,
-                announce,
-            );
-            if opened.is_err() {
-                self.recall();
-            }
+            opened = Card::open(&device, choice.buffer_frames, self.rate, self.berth, self.signals, announce);
         }
         (self.card, self.progress.1) = (Some((opened?, choice)), Instant::now());
         Ok(())
     }
 
-    /// While no device is playing.
-    pub fn with_mixer<T>(&mut self, play: impl FnOnce(&mut Mixer) -> T) -> T {
-        let mut mixer = self.take_mixer();
-        let result = play(&mut mixer);
-        self.berth.store(Some(mixer));
-        result
-    }
-
     fn close(&mut self) {
         if let Some((card, _)) = self.card.take() {
-            self.recall();
-            self.gauges.device_latency.set(0.0);
             card.close();
-        }
-    }
-
-    /// Moves the mixer to a berth that no callback knows.
-    fn recall(&mut self) {
-        self.berth = Berth::new(Some(self.take_mixer())).into();
-    }
-
-    fn take_mixer(&self) -> Box<Mixer> {
-        loop {
-            match self.berth.take() {
-                Some(mixer) => return mixer,
-                None => std::thread::sleep(Duration::from_micros(100)),
-            }
+            self.berth.gauges.device_latency.set(0.0);
         }
     }
 }

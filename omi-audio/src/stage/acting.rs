@@ -9,6 +9,9 @@ use super::journal::Ending;
 use super::material::Material;
 use crate::link::Tweak;
 
+/// The id of a change that is made at once.
+pub(super) const UNPLANNED: u64 = 0;
+
 impl Stage {
     /// Takes in a sound that has not started.
     pub fn admit(&mut self, mut entry: Entry) -> Sound {
@@ -16,6 +19,8 @@ impl Stage {
         entry.transport.holds = entry.transport.holds.with(Hold::Frozen, is_frozen);
         let is_stream = !matches!(entry.material, Material::Memory(..));
         let (sound, slot) = self.sounds.insert(entry);
+        let inlet = self.outputs(&self.sounds.entry(slot).manner.routing, self.time.now)[0].0;
+        self.sounds.set_inlet(slot, inlet);
         self.streams.extend(is_stream.then_some(slot));
         sound
     }
@@ -24,7 +29,8 @@ impl Stage {
     pub fn start(&mut self, entry: Entry, actions: impl Iterator<Item = Action>) -> Sound {
         let sound = self.admit(entry);
         let (slot, moment) = (sound.slot as usize, Moment::at(self.time_of(sound.slot as usize)));
-        actions.for_each(|action| _ = self.apply(slot, Item { moment, id: 0, action, is_sent: false }));
+        actions
+            .for_each(|action| _ = self.apply(slot, Item { moment, id: UNPLANNED, action, is_sent: false }));
         if self.sounds.is_live(slot) {
             self.catch_up(slot);
         }
@@ -40,7 +46,9 @@ impl Stage {
                 self.end(slot, Ending::Stopped)
             }
             Action::FadeOut(_) => self.plan(slot, Moment::at(self.time.now), action),
-            _ if self.apply(slot, Item { moment: Moment::at(now), id: 0, action, is_sent: false }) => {
+            _ if self
+                .apply(slot, Item { moment: Moment::at(now), id: UNPLANNED, action, is_sent: false }) =>
+            {
                 self.refresh(slot)
             }
             _ => {}
@@ -48,16 +56,26 @@ impl Stage {
     }
 
     /// Makes a change at a moment that has not passed.
-    pub fn plan(&mut self, slot: usize, mut moment: Moment, action: Action) {
-        let is_now = moment.frame == self.time.now;
-        // The end of a pause puts the whole agenda off by all of its length.
+    pub fn plan(&mut self, slot: usize, mut moment: Moment, mut action: Action) {
+        let (is_now, entry) = (moment.frame == self.time.now, self.sounds.entry(slot));
+        moment.is_in_game &= !is_now && entry.manner.ignores_pause;
+        // The end of a pause puts the whole agenda of a sound that it holds off by all of its length.
+        moment = self.time.parked(moment);
         moment.frame -= self.time.now - self.time_of(slot);
+        if let Action::Looping(looping, ready) = &mut action {
+            self.prepare_looping(slot, moment.frame, *looping, ready);
+        }
         let stop = if let Action::FadeOut(frames) = action { Some(moment.later(frames)) } else { None };
         for (moment, action) in [(moment, action)].into_iter().chain(stop.map(|stop| (stop, Action::Stop))) {
             self.last_item_id += 1;
             self.sounds.entry_mut(slot).agenda.add(moment, self.last_item_id, action);
         }
         if is_now { self.catch_up(slot) } else { self.refresh(slot) }
+    }
+
+    /// Whether a pause of the game holds a sound.
+    pub fn pauses(&self, sound: Sound) -> bool {
+        self.sounds.find(sound).is_some_and(|slot| !self.sounds.entry(slot).manner.ignores_pause)
     }
 
     /// The engine's time or, for a sound that a pause of the game holds, when that began.
@@ -95,17 +113,17 @@ impl Stage {
     }
 
     /// Returns whether the sound lives on and must be refreshed.
-    fn apply(&mut self, slot: usize, Item { moment, action, is_sent, .. }: Item<Action>) -> bool {
+    pub(super) fn apply(&mut self, slot: usize, Item { moment, action, is_sent, id }: Item<Action>) -> bool {
         let (entry, frame) = (self.sounds.entry(slot), moment.frame);
         let is_idle = match action {
             Action::Hold(hold, is_held) => entry.transport.holds.has(hold) == is_held,
-            Action::Seek(..) => entry.material.clip().is_none(),
+
             Action::Gain(gain, frames) => {
                 entry.is_leaving || gain == entry.fader.target && frames.is_none() && !entry.is_fading(frame)
             }
             Action::Rate(rate) => rate == entry.transport.rate,
             Action::Route(route) => route == entry.route,
-            Action::Looping(looping, _) => looping == entry.looping || entry.material.clip().is_none(),
+            Action::Looping(looping, _) => looping == entry.looping,
             Action::Priority(priority) => priority == entry.priority,
             _ => false,
         };
@@ -136,12 +154,18 @@ impl Stage {
             }
             Action::Looping(looping, material) => {
                 (entry.looping, needs_new_voice) = (looping, true);
-                self.forget_seeks(slot);
+                if id == UNPLANNED {
+                    self.forget_seeks(slot);
+                }
                 self.take_material(slot, material);
             }
-            Action::Gain(gain, frames) => self.fade(slot, voice, gain, frame, frames),
+            Action::Gain(gain, frames) => {
+                // A planned ramp must end before its voice is let go, however soon the engine is called.
+                entry.has_own_fade = frames.is_some() || id != UNPLANNED;
+                self.fade(slot, voice, gain, frame, frames);
+            }
             Action::FadeOut(frames) => {
-                entry.is_leaving = true;
+                (entry.is_leaving, entry.has_own_fade) = (true, true);
                 self.fade(slot, voice, 0.0, frame, Some(frames));
             }
             Action::Rate(rate) => {
@@ -153,6 +177,14 @@ impl Stage {
                 needs_new_voice = entry.material.is_stereo() && route.is_mono() != entry.route.is_mono();
                 entry.material = entry.material.rerouted(&entry.form_with(&route, entry.looping));
                 self.sounds.set_route(slot, route);
+            }
+            Action::Destination(place) => {
+                entry.manner.routing.to = place;
+                self.reroute(slot);
+            }
+            Action::Send(place, level) => {
+                entry.manner.routing.set_send(place, level);
+                self.reroute(slot);
             }
             Action::Priority(priority) => entry.priority = priority,
             Action::Position(position) => self.sounds.set_position(slot, position),
@@ -167,7 +199,6 @@ impl Stage {
 
     fn fade(&mut self, slot: usize, voice: Option<u32>, gain: f32, frame: u64, frames: Option<u64>) {
         let entry = self.sounds.entry_mut(slot);
-        entry.has_own_fade = frames.is_some();
         let is_heard =
             entry.voice.is_some() && entry.transport.playhead.has_moved() && !entry.transport.holds.any();
         entry.fader.head_for(
@@ -178,7 +209,7 @@ impl Stage {
         if voice.is_some() {
             // A voice that this lets go fades as it leaves, and a second fade on top would be steep enough to hear.
             self.aim(slot);
-            let is_kept = self.is_wanted(slot) || frames.is_some();
+            let is_kept = self.is_wanted(slot) || self.sounds.entry(slot).has_own_fade;
             voice
                 .filter(|_| is_kept)
                 .into_iter()
@@ -225,48 +256,5 @@ impl Stage {
             }
         }
         self.sounds.remove(slot)
-    }
-
-    /// Holds or lets go every sound that pauses with the game, and all that is planned for it.
-    pub fn set_paused(&mut self, is_paused: bool) {
-        let began = self.time.paused_at();
-        match began {
-            None if is_paused => self.time.pause(),
-            Some(_) if !is_paused => self.time.resume(),
-            _ => return,
-        }
-        let now = self.time.now;
-        for slot in Vec::from_iter(self.sounds.slots()) {
-            let entry = self.sounds.entry_mut(slot);
-            if let Some(began) = began.filter(|_| entry.is_frozen()) {
-                entry.agenda.postpone(now - began);
-                entry.fader.postpone(began, now - began);
-            }
-            if !entry.manner.ignores_pause {
-                self.apply(
-                    slot,
-                    Item {
-                        moment: Moment::at(now),
-                        id: 0,
-                        action: Action::Hold(Hold::Frozen, is_paused),
-                        is_sent: false,
-                    },
-                );
-                self.refresh(slot);
-            }
-        }
-    }
-
-    /// Moves all that is planned for a beat after the frame `from` to where that now falls.
-    pub fn follow_tempo(&mut self, from: u64) {
-        let delay = from - self.time.now;
-        for slot in Vec::from_iter(self.sounds.slots()) {
-            let now = self.sounds.is_live(slot).then(|| self.time_of(slot));
-            if now.is_some_and(|now| self.sounds.entry_mut(slot).agenda.follow_tempo(&self.time, now, delay))
-            {
-                self.catch_up(slot);
-            }
-        }
-        self.follow_tempo_in_master(delay);
     }
 }

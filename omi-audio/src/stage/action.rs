@@ -2,6 +2,7 @@
 
 use super::material::Material;
 use crate::curves::Route;
+use crate::graph::Place;
 use crate::pose::Pose;
 use glam::Vec3;
 
@@ -45,6 +46,8 @@ pub enum Action {
     Rate(f32),
     Route(Route),
     Looping(bool, Option<Material>),
+    Destination(Place),
+    Send(Place, f32),
     Priority(f32),
     Position(Vec3),
     Pose(Pose),

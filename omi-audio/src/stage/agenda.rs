@@ -1,9 +1,11 @@
 //! Things to be done later, in the order of their frames.
 
-use super::time::Time;
 use std::collections::VecDeque;
 
 pub const NEVER: u64 = u64::MAX;
+
+/// Added to the frames of what a pause holds, on an agenda that goes on.
+pub const PARKED: u64 = 1 << 62;
 
 /// The most items that are looked at, or sent to the mixer, at once. The rest move up as those pass.
 pub const WINDOW: usize = 256;
@@ -13,16 +15,21 @@ pub struct Moment {
     pub frame: u64,
     /// The beat that this follows, and by how many frames.
     pub beat: Option<(f64, u64)>,
+    /// Whether a pause of the game holds it, whatever it is for.
+    pub is_in_game: bool,
 }
 
 impl Moment {
+    /// No frame is later, so that no sum overflows.
+    pub const LAST: u64 = PARKED / 4;
+
     pub fn at(frame: u64) -> Self {
-        Self { frame, beat: None }
+        Self { frame, beat: None, is_in_game: false }
     }
 
     pub fn later(self, frames: u64) -> Self {
         let beat = self.beat.map(|(beat, delay)| (beat, delay.saturating_add(frames)));
-        Self { frame: self.frame.saturating_add(frames), beat }
+        Self { frame: self.frame.saturating_add(frames), beat, ..self }
     }
 }
 
@@ -69,9 +76,24 @@ impl<A> Agenda<A> {
         self.0.iter_mut().for_each(|item| item.moment.frame = item.moment.frame.saturating_add(frames));
     }
 
+    /// Puts aside what a pause holds or, with its length, brings that back. Returns whether there was any.
+    pub fn park(&mut self, length: Option<u64>) -> bool {
+        let mut has_any = false;
+        for Item { moment, .. } in self.0.iter_mut().filter(|item| item.moment.is_in_game) {
+            moment.frame = length.map_or(moment.frame + PARKED, |length| moment.frame - PARKED + length);
+            has_any = true;
+        }
+        self.sort();
+        has_any
+    }
+
+    fn sort(&mut self) {
+        self.0.make_contiguous().sort_by_key(|item| (item.moment.frame, item.id));
+    }
+
     /// Moves what follows a beat to where that now falls, as seen on the frame `now`, for a change of tempo `delay`
     /// frames later. Returns whether there was any.
-    pub fn follow_tempo(&mut self, time: &Time, now: u64, delay: u64) -> bool {
+    pub fn follow_tempo(&mut self, frames_to_beat: impl Fn(f64) -> i64, now: u64, delay: u64) -> bool {
         let (from, mut has_beats) = (now.saturating_add(delay), false);
         for Item { moment, .. } in &mut self.0 {
             let Some((beat, after)) =
@@ -79,11 +101,13 @@ impl<A> Agenda<A> {
             else {
                 continue;
             };
-            moment.frame =
-                now.saturating_add_signed(time.frames_to_beat(beat)).max(from).saturating_add(after);
+            moment.frame = now
+                .saturating_add_signed(frames_to_beat(beat).min(Moment::LAST as i64))
+                .max(from)
+                .saturating_add(after);
             has_beats = true;
         }
-        self.0.make_contiguous().sort_by_key(|item| (item.moment.frame, item.id));
+        self.sort();
         has_beats
     }
 }

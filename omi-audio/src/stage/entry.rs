@@ -118,6 +118,11 @@ impl Entry {
         self.has_own_fade && self.fader.end > now
     }
 
+    /// Whether it is about to be given ear gains, which may make it heard.
+    pub fn expects_ears(&self) -> bool {
+        self.agenda.window().any(|item| matches!(item.action, Action::Route(Route::Direct { .. })))
+    }
+
     /// The highest gain that it has or is about to have, by which it claims a voice.
     pub fn ceiling(&self, now: u64) -> f32 {
         let gain = |action: &Action| if let Action::Gain(gain, _) = action { *gain } else { 0.0 };
@@ -125,11 +130,17 @@ impl Entry {
         self.agenda.window().map(|item| gain(&item.action)).fold(self.fader.target.max(present), f32::max)
     }
 
-    /// How it stands on `frame` if all goes as planned, or else the frame on which it has ended.
-    pub fn foresee(&self, frame: u64) -> Result<Transport, u64> {
+    /// How it will stand on `frame`, as seen on `now`, if all goes as planned, or else the frame on which it has ended.
+    pub fn foresee(&self, now: u64, frame: u64) -> Result<Transport, u64> {
         let mut transport = self.transport.clone();
         if !matches!(self.material, Material::Memory(..)) {
             transport.shape = self.shape_with(self.looping);
+        }
+        if let Some(played) =
+            self.material.played().filter(|_| self.voice.is_some() && !transport.holds.any())
+        {
+            // Its queue may have kept it waiting since the books were made up.
+            (transport.playhead, transport.since) = (transport.playhead.in_lap(played), now);
         }
         for item in self.agenda.0.iter().take_while(|item| item.moment.frame <= frame && !self.is_frozen()) {
             if matches!(item.action, Action::Stop) || transport.end() < item.moment.frame {

@@ -11,6 +11,10 @@ use crate::link::{Change, Command, Deed, MOST_HANDOVERS, Step, Tweak};
 
 impl Stage {
     pub(super) fn send_plans(&mut self) {
+        self.send_master_plan();
+        if !self.graph.orders.is_empty() {
+            self.outbox.push(Command::Graph(std::mem::take(&mut self.graph.orders).into()));
+        }
         let mut slots = std::mem::take(&mut self.replanned);
         slots.sort_unstable();
         slots.dedup();
@@ -30,6 +34,7 @@ impl Stage {
         let entry = self.sounds.entry(slot);
         let (mut holds, mut is_leaving) = (entry.transport.holds, entry.is_leaving);
         let (mut material, mut form) = (entry.material.clone(), entry.form());
+        let mut routing = entry.manner.routing.clone();
         let (mut steps, mut handovers) = (Vec::new(), 0);
         agenda.forget_sent();
         for item in agenda.0.iter_mut().take(WINDOW) {
@@ -65,6 +70,18 @@ impl Stage {
                         add(Deed::Swap(entry.load(&material, &form), None));
                     }
                     add(Deed::Tweak(Tweak::Gains(*ears)));
+                }
+                Action::Destination(place) => {
+                    routing.to = place.clone();
+                    add(Deed::Outputs(self.outputs(&routing, item.moment.frame).into()));
+                }
+                Action::Send(place, level) => {
+                    routing.set_send(place.clone(), *level);
+                    add(Deed::Outputs(self.outputs(&routing, item.moment.frame).into()));
+                }
+                Action::Looping(looping, _) => {
+                    form.lap = looping.then_some(entry.manner.lap);
+                    continue;
                 }
                 _ => continue,
             }

@@ -9,17 +9,25 @@ pub struct Rank {
     power: f32,
     serial: u64,
     slot: u32,
+    /// The node that it plays into, or `None` while it waits to start.
+    pub inlet: Option<u16>,
 }
 
 impl Rank {
-    pub fn new(slot: usize, priority: f32, gains: [f32; 2], own: f32, serial: u64) -> Self {
+    pub fn new(slot: usize, inlet: u16, priority: f32, gains: [f32; 2], own: f32, serial: u64) -> Self {
         // Adding zero makes −0 the same priority as 0.
-        Self { priority: priority + 0.0, power: power(gains, own), serial, slot: slot as u32 }
+        Self {
+            priority: priority + 0.0,
+            power: power(gains, own),
+            serial,
+            slot: slot as u32,
+            inlet: Some(inlet),
+        }
     }
 
-    /// Of a sound that starts much later, and may have only a voice that no other wants. The sooner wins.
+    /// Of a sound that starts later, and has one of the reserved voices until then. The sooner wins.
     pub fn in_reserve(slot: usize, start: f32, serial: u64) -> Self {
-        Self { priority: f32::NEG_INFINITY, power: -start, serial: !serial, slot: slot as u32 }
+        Self { priority: f32::NEG_INFINITY, power: -start, serial: !serial, slot: slot as u32, inlet: None }
     }
 
     pub fn slot(&self) -> usize {
@@ -71,27 +79,40 @@ struct Seat {
 }
 
 pub struct Pool {
-    /// Grows to `size` as voices are first used.
+    /// Grows as voices are first used.
     seats: Vec<Option<Seat>>,
     given_back: Vec<u32>,
     size: usize,
+    reserve: usize,
+    /// The seats of sounds that wait to start.
+    reserved: usize,
 }
 
 impl Pool {
-    pub fn new(size: usize) -> Self {
-        Self { seats: Vec::new(), given_back: Vec::new(), size }
+    pub fn new(size: usize, reserve: usize) -> Self {
+        Self { seats: Vec::new(), given_back: Vec::new(), size, reserve, reserved: 0 }
     }
 
     pub fn size(&self) -> usize {
         self.size
     }
 
-    pub fn vacancies(&self) -> usize {
-        self.size - self.seats.len() + self.given_back.len()
+    pub fn reserve(&self) -> usize {
+        self.reserve
+    }
+
+    /// For sounds that are running, or else for those that wait to start.
+    pub fn vacancies(&self, is_running: bool) -> usize {
+        let running = self.seats.len() - self.given_back.len() - self.reserved;
+        if is_running {
+            self.size.saturating_sub(running)
+        } else {
+            self.reserve.saturating_sub(self.reserved)
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.vacancies() == self.size
+        self.seats.len() == self.given_back.len()
     }
 
     /// No voice from this one on has a holder.
@@ -106,7 +127,7 @@ impl Pool {
 
     pub fn ranks(&self) -> impl Iterator<Item = Rank> {
         self.seats.iter().flatten().map(|&Seat { rank, gains, own, .. }| {
-            if rank.priority.is_finite() { Rank { power: power(gains, own), ..rank } } else { rank }
+            if rank.inlet.is_some() { Rank { power: power(gains, own), ..rank } } else { rank }
         })
     }
 
@@ -116,6 +137,7 @@ impl Pool {
 
     /// There must be a vacancy.
     pub fn take(&mut self, rank: Rank, gains: [f32; 2], own: f32, lag: Option<f32>) -> u32 {
+        self.reserved += usize::from(rank.inlet.is_none());
         let voice = self.given_back.pop().unwrap_or_else(|| {
             self.seats.push(None);
             self.used() - 1
@@ -124,14 +146,18 @@ impl Pool {
         voice
     }
 
-    pub fn set_rank(&mut self, voice: u32, rank: Rank) {
-        if let Some(seat) = &mut self.seats[voice as usize] {
-            seat.rank = rank;
-        }
+    /// Returns whether the voice has passed between the pool and the reserve.
+    pub fn set_rank(&mut self, voice: u32, rank: Rank) -> bool {
+        let Some(seat) = &mut self.seats[voice as usize] else { return false };
+        let [was_reserved, is_reserved] =
+            [std::mem::replace(&mut seat.rank, rank), rank].map(|rank| rank.inlet.is_none());
+        self.reserved = self.reserved + usize::from(is_reserved) - usize::from(was_reserved);
+        was_reserved != is_reserved
     }
 
     pub fn give_back(&mut self, voice: u32) {
-        self.seats[voice as usize] = None;
+        self.reserved -=
+            self.seats[voice as usize].take().iter().filter(|seat| seat.rank.inlet.is_none()).count();
         self.given_back.push(voice);
     }
 

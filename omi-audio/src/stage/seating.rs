@@ -60,11 +60,11 @@ impl Stage {
         match entry.voice {
             Some(voice) => {
                 self.replanned.extend((!entry.agenda.0.is_empty()).then_some(slot));
-                self.pool.set_rank(voice, self.sounds.rank(slot));
+                self.is_crowded |= self.pool.set_rank(voice, self.sounds.rank(slot));
                 self.steer(voice, slot);
             }
             None if !self.is_wanted(slot) => {}
-            None if self.pool.vacancies() > 0 && !self.has_waiting => self.seat(slot),
+            None if !self.has_waiting && self.has_room_for(&[self.sounds.rank(slot)]) => self.seat(slot),
             None => self.newcomers.push(slot),
         }
     }
@@ -85,10 +85,10 @@ impl Stage {
 
     /// Decides on the sounds that found no voice to spare. A group's are judged together, in one pass.
     pub(super) fn judge_newcomers(&mut self) {
-        if self.newcomers.is_empty() {
+        if self.newcomers.is_empty() && !self.is_crowded {
             return;
         }
-        if self.has_waiting && self.pool.vacancies() > 0 {
+        if self.has_waiting && self.pool.vacancies(true) > 0 {
             // A voice has come free since the last update, and the loops that wait have their claims too.
             self.newcomers.extend(self.sounds.wanting_a_voice());
         }
@@ -110,13 +110,31 @@ impl Stage {
         self.share_out(ranks, Rank::with_tenure);
     }
 
+    /// Whether all of these can have voices, with no judging.
+    fn has_room_for(&self, ranks: &[Rank]) -> bool {
+        let is_limited = |rank: &Rank| self.voice_limits.iter().any(|(inlet, _)| rank.inlet == Some(*inlet));
+        let running = || ranks.iter().filter(|rank| rank.inlet.is_some()).count();
+        !self.is_crowded
+            && ranks.len() <= self.pool.vacancies(true) + self.pool.vacancies(false)
+            && running() <= self.pool.vacancies(true)
+            && ranks.len() - running() <= self.pool.vacancies(false)
+            && !ranks.iter().any(is_limited)
+    }
+
     /// Gives the voices to the strongest among `ranks` and their present holders, whose claims `defend` adjusts.
     fn share_out(&mut self, mut ranks: Vec<Rank>, defend: impl Fn(Rank) -> Rank) {
-        let excess = ranks.len().saturating_sub(self.pool.vacancies());
-        if excess > 0 {
+        let mut excess = 0;
+        if !self.has_room_for(&ranks) {
             ranks.extend(self.pool.ranks().map(defend));
-            ranks.select_nth_unstable(excess - 1);
+            for &(inlet, most) in &self.voice_limits {
+                excess += cull(&mut ranks[excess..], most, |rank| rank.inlet == Some(inlet));
+            }
+            excess += cull(&mut ranks[excess..], self.pool.size(), |rank| rank.inlet.is_some());
+            if ranks.len() - excess > self.pool.reserve() {
+                excess += cull(&mut ranks[excess..], self.pool.reserve(), |rank| rank.inlet.is_none());
+            }
         }
+        self.is_crowded = false;
         for loser in &ranks[..excess] {
             self.turn_away(loser.slot());
         }
@@ -146,6 +164,7 @@ impl Stage {
 
     fn seat(&mut self, slot: usize) {
         self.shift_before_seating(slot);
+        self.graph.first_sound = self.graph.first_sound.min(self.time.now);
         let start = Start { plan: self.steps(slot), ..self.start_of(slot) };
         let entry = self.sounds.entry(slot);
         entry.material.pump().into_iter().for_each(|pump| pump.ring.set_wanted(start.playhead.frame()));
@@ -161,6 +180,7 @@ impl Stage {
         Start {
             load: entry.load(&entry.material, &entry.form()),
             gains: self.sounds.ears(slot),
+            outputs: self.outputs(&entry.manner.routing, now),
             fader: entry.fader,
             lag: self.lag(slot),
             playhead: entry.transport.playhead_at(now),
@@ -184,4 +204,20 @@ impl Stage {
         self.forget_motion(slot);
         Some(voice)
     }
+}
+
+/// Moves to the front the weakest members of a group that has more than `most`, and returns how many.
+fn cull(ranks: &mut [Rank], most: usize, is_member: impl Fn(&Rank) -> bool) -> usize {
+    let mut members = ranks.iter().take_while(|rank| is_member(rank)).count();
+    for index in members..ranks.len() {
+        if is_member(&ranks[index]) {
+            ranks.swap(members, index);
+            members += 1;
+        }
+    }
+    let excess = members.saturating_sub(most);
+    if excess > 0 {
+        ranks[..members].select_nth_unstable(excess - 1);
+    }
+    excess
 }

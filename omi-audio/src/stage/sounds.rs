@@ -5,7 +5,8 @@ use super::entry::Entry;
 use super::handle::Sound;
 use super::pool::Rank;
 use super::transport::Transport;
-use crate::curves::{Batch, Ears, LANES, LaneSet, Route};
+use crate::curves::{Batch, Ears, Route};
+use crate::lanes::{LANES, LaneSet};
 use crate::pose::Pose;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -14,14 +15,13 @@ use glam::Vec3;
 /// The serial of a free slot, which no handle has.
 const FREE: u64 = u64::MAX;
 
-/// A sound that starts within this many seconds claims a voice as if it had.
-const HORIZON_SECONDS: f64 = 0.2;
-
-#[derive(Clone, Copy)]
-enum Claim {
-    Priority(f32),
-    /// It starts on this frame, which is far off.
-    Reserve(f32),
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    priority: f32,
+    /// The node that it plays into.
+    inlet: u16,
+    /// The frame on which it starts, if it has not.
+    start: Option<f32>,
 }
 
 /// What a scan needs to know of one batch, apart from it so that a scan reads little.
@@ -30,6 +30,8 @@ struct Marks {
     /// Now, or by its agenda.
     running: LaneSet,
     audible: LaneSet,
+    /// Those that count as audible, since they are about to be.
+    expectant: LaneSet,
     voiced: LaneSet,
     /// Those that can wait for a voice: all but the one-shots that have started.
     patient: LaneSet,
@@ -83,7 +85,7 @@ impl Sounds {
         let slot = self.entries.len();
         self.entries.push(None);
         self.serials.push(FREE);
-        self.claims.push(Claim::Priority(0.0));
+        self.claims.push(Claim::default());
         self.wakes.push(NEVER);
         if slot.is_multiple_of(LANES) {
             self.batches.push(Batch::default());
@@ -130,7 +132,7 @@ impl Sounds {
     /// How a sound stands on the frame `now`, which the table may not have been brought up to.
     pub fn foresee(&self, sound: Sound, now: u64) -> Option<(usize, &Entry, Transport)> {
         let slot = self.find(sound).filter(|&slot| !self.entry(slot).is_disowned())?;
-        Some((slot, self.entry(slot), self.entry(slot).foresee(now).ok()?))
+        Some((slot, self.entry(slot), self.entry(slot).foresee(now, now).ok()?))
     }
 
     /// The sounds to be looked at by `now`, the earliest first, and if asked those whose owner has gone.
@@ -168,16 +170,16 @@ impl Sounds {
 
     #[inline]
     pub fn rank(&self, slot: usize) -> Rank {
-        match self.claims[slot] {
-            Claim::Priority(priority) => {
-                Rank::new(slot, priority, self.ears(slot), self.ceiling(slot), self.serials[slot])
-            }
-            Claim::Reserve(start) => Rank::in_reserve(slot, start, self.serials[slot]),
+        let (Claim { priority, inlet, start }, serial) = (self.claims[slot], self.serials[slot]);
+        match start {
+            None => Rank::new(slot, inlet, priority, self.ears(slot), self.ceiling(slot), serial),
+            Some(start) => Rank::in_reserve(slot, start, serial),
         }
     }
 
-    fn horizon(&self, slot: usize) -> u64 {
-        self.entry(slot).rate.frames(HORIZON_SECONDS)
+    /// Returns whether that is another.
+    pub fn set_inlet(&mut self, slot: usize, inlet: u16) -> bool {
+        std::mem::replace(&mut self.claims[slot].inlet, inlet) != inlet
     }
 
     /// The next frame on which its agenda or its claim to a voice changes.
@@ -186,11 +188,7 @@ impl Sounds {
         if entry.is_frozen() {
             return NEVER;
         }
-        let nearing = Some(entry.runs_from())
-            .filter(|start| (1..NEVER).contains(start))
-            .map_or(0, |start| start.saturating_sub(self.horizon(slot)));
-        let faded = if entry.has_own_fade { entry.fader.end } else { 0 };
-        [nearing, faded].into_iter().filter(|&frame| frame > now).fold(entry.next_item(), u64::min)
+        entry.next_item().min(if entry.is_fading(now) { entry.fader.end } else { NEVER })
     }
 
     /// Takes note of a change to a sound's time or agenda.
@@ -209,10 +207,14 @@ impl Sounds {
         let entry = self.entry(slot);
         let is_patient = entry.looping || entry.transport.holds.any() || entry.material.clip().is_none();
         let (ceiling, start) = (entry.ceiling(now), entry.runs_from());
-        let is_far = start > 0 && start > now + self.horizon(slot);
-        self.claims[slot] =
-            if is_far { Claim::Reserve(start as f32) } else { Claim::Priority(entry.priority) };
+        let expects_ears = entry.expects_ears();
+        self.claims[slot] = Claim {
+            priority: entry.priority,
+            start: (start > 0).then_some(start as f32),
+            ..self.claims[slot]
+        };
         self.marks[slot / LANES].patient.set(slot % LANES, is_patient);
+        self.marks[slot / LANES].expectant.set(slot % LANES, expects_ears);
         let batch = &mut self.batches[slot / LANES];
         batch.set_gain(slot % LANES, ceiling);
         self.marks[slot / LANES].audible = dispatch!(self.level, simd => aim(simd, batch, ears));
@@ -301,8 +303,8 @@ impl Sounds {
 
     #[inline]
     pub fn is_running_and_audible(&self, slot: usize) -> bool {
-        let Marks { running, audible, .. } = self.marks[slot / LANES];
-        LaneSet(running.0 & audible.0).contains(slot % LANES)
+        let Marks { running, audible, expectant, .. } = self.marks[slot / LANES];
+        LaneSet(running.0 & (audible.0 | expectant.0)).contains(slot % LANES)
     }
 
     /// Whether it has a voice, and whether it can wait for one.
@@ -313,9 +315,13 @@ impl Sounds {
     }
 
     pub fn wanting_a_voice(&self) -> impl Iterator<Item = usize> {
-        self.marks.iter().enumerate().flat_map(|(batch, Marks { running, audible, voiced, .. })| {
-            LaneSet(running.0 & audible.0 & !voiced.0).iter().map(move |lane| batch * LANES + lane)
-        })
+        self.marks.iter().enumerate().flat_map(
+            |(batch, Marks { running, audible, expectant, voiced, .. })| {
+                LaneSet(running.0 & (audible.0 | expectant.0) & !voiced.0)
+                    .iter()
+                    .map(move |lane| batch * LANES + lane)
+            },
+        )
     }
 }
 

@@ -10,8 +10,8 @@ use crate::warning::Warning;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-/// More than this many untaken warnings add nothing.
-const MOST_WARNINGS: usize = 100;
+/// The frames before its foreseen place from which a stream is made ready, in case its rate changes.
+const LEEWAY: u64 = 16_384;
 
 impl Stage {
     /// Makes ready what an action will need, which can take a while. The clock must be read after it.
@@ -29,6 +29,30 @@ impl Stage {
             }
             Action::Route(route) => _ = entry.material.rerouted(&entry.form_with(route, entry.looping)),
             _ => {}
+        }
+    }
+
+    /// Starts decoding for a change of looping on a later frame, so that the stream is there then.
+    pub(super) fn prepare_looping(
+        &mut self,
+        slot: usize,
+        frame: u64,
+        looping: bool,
+        ready: &mut Option<Material>,
+    ) {
+        self.forget_seeks(slot);
+        let entry = self.sounds.entry(slot);
+        if let (Material::Streamed(clip, _), Ok(then)) =
+            (&entry.material, entry.foresee(self.time.now, frame))
+        {
+            let first = then.shape.fold(then.playhead_at(frame).frame()).saturating_sub(LEEWAY);
+            *ready = Some(Material::new(
+                clip,
+                &entry.form_with(&entry.route, looping),
+                first,
+                &mut self.streamer,
+                false,
+            ));
         }
     }
 
@@ -70,10 +94,10 @@ impl Stage {
         }
     }
 
-    /// The sound that empties a generator's queue.
-    pub fn player_of(&self, ring: &Arc<Ring>) -> Option<Sound> {
+    /// The sounds that empty a generator's queue, or are scheduled to.
+    pub fn players_of(&self, ring: &Arc<Ring>) -> Vec<Sound> {
         let plays = |&&slot: &&usize| matches!(&self.sounds.entry(slot).material, Material::Generated(own, _) if Arc::ptr_eq(own, ring));
-        self.streams.iter().find(plays).map(|&slot| self.sounds.handle(slot))
+        self.streams.iter().filter(plays).map(|&slot| self.sounds.handle(slot)).collect()
     }
 
     /// Does the decoding thread's work for the next ramp, at any rate, and for a fade after it.
@@ -102,10 +126,8 @@ impl Stage {
         let Material::Streamed(clip, pump) = &self.sounds.entry(slot).material else { return };
         let flaws = clip.body().flaws().into_iter().filter(|flaw| !clip.flaws().contains(flaw));
         let failure = pump.failure.get().cloned().map(Warning::FailedStream);
-        for warning in failure.into_iter().chain(flaws.map(Warning::FlawedStream)) {
-            if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
-            }
+        for warning in Vec::from_iter(failure.into_iter().chain(flaws.map(Warning::FlawedStream))) {
+            self.warn(warning);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The engine's clock, the game's, which stands still in a pause, and the beat, which follows the game's.
 
+use super::agenda::{Moment, PARKED};
 use crate::sample_rate::SampleRate;
 
 /// A stretch of one tempo.
@@ -9,6 +10,8 @@ struct Stretch {
     from: u64,
     beat: f64,
     beats_per_minute: f64,
+    /// Whether it begins a new count, to which the beats that are scheduled from now on belong.
+    is_new_count: bool,
 }
 
 pub struct Time {
@@ -27,12 +30,24 @@ pub struct Time {
 
 impl Time {
     pub fn new(rate: SampleRate) -> Self {
-        let tempo = vec![Stretch { from: 0, beat: 0.0, beats_per_minute: 120.0 }];
+        let tempo = vec![Stretch { from: 0, beat: 0.0, beats_per_minute: 120.0, is_new_count: true }];
         Self { rate, now: 0, steady_seconds: 0.0, paused_at: None, paused_for: (0, 0.0), tempo }
     }
 
     pub fn paused_at(&self) -> Option<u64> {
         self.paused_at.map(|(frame, _)| frame)
+    }
+
+    /// A later moment, as an agenda that goes on through a pause must hold it.
+    pub fn parked(&self, moment: Moment) -> Moment {
+        let frame =
+            if moment.is_in_game { moment.frame - self.now + self.parked_now() } else { moment.frame };
+        Moment { frame, ..moment }
+    }
+
+    /// The present, as such an agenda has it for what a pause holds.
+    pub fn parked_now(&self) -> u64 {
+        self.paused_at().map_or(self.now, |began| began + PARKED)
     }
 
     pub fn pause(&mut self) {
@@ -60,26 +75,43 @@ impl Time {
     }
 
     fn beat_at(&self, game_frame: u64) -> (f64, f64) {
-        let Stretch { from, beat, beats_per_minute } =
+        let Stretch { from, beat, beats_per_minute, .. } =
             *self.tempo.iter().rfind(|stretch| stretch.from <= game_frame).unwrap_or(&self.tempo[0]);
         (beat + self.rate.seconds(game_frame - from) * beats_per_minute / 60.0, beats_per_minute)
     }
 
-    /// From `delay` frames after now, and in place of all that was to follow, sets the beat or the tempo.
-    pub fn set_tempo(&mut self, delay: u64, beat: Option<f64>, beats_per_minute: Option<f64>) {
+    /// From a moment on, and in place of all that was to follow, sets the beat or the tempo.
+    pub fn set_tempo(&mut self, moment: Moment, beat: Option<f64>, beats_per_minute: Option<f64>) {
         let present = self.game_frame(self.now);
-        let from = present.saturating_add(delay);
+        let from = present.saturating_add(moment.frame - self.now);
+        let is_new_count = beat.is_some() && moment.beat.is_none()
+            || self.tempo.iter().any(|stretch| stretch.from == from && stretch.is_new_count);
         let as_it_was = self.beat_at(from);
         self.tempo.retain(|stretch| stretch.from < from);
         let (beat, beats_per_minute) = (beat.unwrap_or(as_it_was.0), beats_per_minute.unwrap_or(as_it_was.1));
-        self.tempo.push(Stretch { from, beat, beats_per_minute });
+        self.tempo.push(Stretch { from, beat, beats_per_minute, is_new_count });
         self.tempo.drain(..self.tempo.partition_point(|stretch| stretch.from <= present).saturating_sub(1));
     }
 
-    /// How far ahead a beat is, if no pause comes between; negative if it has passed.
+    /// How far ahead a beat next comes, if no pause is between; negative if it has passed for good. One that a change
+    /// of beat leaps over comes with that leap.
     pub fn frames_to_beat(&self, beat: f64) -> i64 {
-        let stretch = self.tempo.iter().rfind(|stretch| stretch.beat <= beat).unwrap_or(&self.tempo[0]);
-        let frames = (beat - stretch.beat) * 60.0 / stretch.beats_per_minute * f64::from(self.rate.hz());
-        (stretch.from as f64 - self.game_frame(self.now) as f64 + frames).round() as i64
+        let present = self.game_frame(self.now) as f64;
+        let frame_in = |stretch: &Stretch| {
+            (stretch.from as f64
+                + (beat - stretch.beat) * 60.0 / stretch.beats_per_minute * f64::from(self.rate.hz()))
+            .round()
+        };
+        let comes_in = |(index, stretch): (usize, &Stretch)| {
+            let (frame, next) = (frame_in(stretch), self.tempo.get(index + 1));
+            match next.map(|next| (next.from as f64, next.beat)) {
+                _ if frame < present.max(stretch.from as f64) => None,
+                Some((end, next_beat)) if frame > end => (next_beat > beat).then_some(end),
+                _ => Some(frame),
+            }
+        };
+        let first = self.tempo.iter().rposition(|stretch| stretch.is_new_count).unwrap_or(0);
+        (self.tempo.iter().enumerate().skip(first).find_map(comes_in).unwrap_or(frame_in(&self.tempo[first]))
+            - present) as i64
     }
 }

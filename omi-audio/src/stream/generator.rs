@@ -31,7 +31,8 @@ impl Generator {
     pub const MAX_FRAMES: usize = 1 << 24;
     const BLOCK: usize = 256;
 
-    /// One channel at `rate`, with room for `frames`. A rate other than the engine's is interpolated as pitch is.
+    /// One channel at `rate`, with room for `frames`. A rate other than the engine's is interpolated as pitch
+    /// is, and counts towards the limit of [`RATES`](crate::RATES).
     pub fn mono(rate: SampleRate, frames: usize) -> Self {
         Self::new(1, rate, frames)
     }

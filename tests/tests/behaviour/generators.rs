@@ -1,7 +1,7 @@
 //! Samples that the application pushes.
 
-use omi_audio::{Ending, Engine, Generator, Play, SampleRate};
-use omi_audio_tests::signal::{HZ, ear, endings, fit, noise, sine};
+use omi_audio::{Ending, Engine, Generator, Late, Play, SampleRate};
+use omi_audio_tests::signal::{HZ, ear, endings, fit, halves, largest_difference, noise, sine};
 
 #[test]
 fn every_pushed_frame_is_played_once_and_a_gap_is_counted() {
@@ -47,4 +47,26 @@ fn its_queue_waits_through_a_pause_and_drains_while_it_is_inaudible() {
     assert_eq!((generator.queued(), endings(&mut engine)), (38_400, vec![(first, Ending::Stopped)]));
     engine.set_gain(second, 1.0);
     assert_eq!(engine.render(1129)[[1128, 0]], noise(1, 48_000)[9600 + 999]);
+}
+
+#[test]
+fn a_scheduled_sound_takes_over_the_queue_where_it_has_got_to() {
+    let (mut engine, mut generator, samples) =
+        (Engine::offline(), Generator::mono(SampleRate::default(), 9000), noise(1, 9000));
+    generator.push(&samples);
+    engine.play_generator(&generator, Play::global());
+    for frame in [2000, 4000] {
+        engine.at(frame, Late::Drop, |engine| engine.play_generator(&generator, Play::global())).unwrap();
+    }
+    assert!(largest_difference(&ear(&engine.render(9000), 0), &samples) < 1e-6);
+}
+
+#[test]
+fn one_that_has_waited_is_playing_until_its_last_sample() {
+    let ((mut engine, mut mixer), mut generator) = (halves(1), Generator::mono(SampleRate::default(), 1000));
+    let sound = engine.play_generator(&generator, Play::global());
+    mixer.render(&mut [[0.0; 2]; 800]);
+    generator.push(&[0.1; 700]);
+    drop(generator);
+    assert_eq!(engine.end_frame(sound), Some(1500));
 }

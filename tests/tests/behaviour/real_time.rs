@@ -4,6 +4,7 @@ use fastrand::Rng;
 use omi_audio::model::{Cone, Ellipsoids, Planar, Positional};
 use omi_audio::{Clip, Doppler, Engine, Generator, Late, Output, Owner, Play, SampleRate, Settings, Sound};
 use omi_audio_tests::files::{fixture, streamed, wav};
+use omi_audio_tests::graphs::Rewirer;
 use omi_audio_tests::signal::{HZ, constant, engine_with_voices, halves, largest_difference, noise};
 use scene_loader::Loader;
 use std::time::Duration;
@@ -14,6 +15,7 @@ struct Churn {
     sounds: Vec<Sound>,
     owner: Owner,
     generator: Generator,
+    rewirer: Rewirer,
 }
 
 impl Churn {
@@ -22,6 +24,7 @@ impl Churn {
             rng: Rng::with_seed(seed),
             sounds: vec![Sound::default(); 40],
             owner: Owner::new(),
+            rewirer: Rewirer::new(seed),
             generator: Generator::stereo("44100".parse().unwrap(), 3000),
         }
     }
@@ -30,7 +33,7 @@ impl Churn {
         for _ in 0..self.rng.usize(..12) {
             let (slot, value) = (self.rng.usize(..self.sounds.len()), self.rng.f32());
             let (sound, place) = (self.sounds[slot], [(); 3].map(|()| 20.0 * self.rng.f32() - 10.0));
-            match self.rng.u32(..54) {
+            match self.rng.u32(..66) {
                 0..18 => self.sounds[slot] = self.start(engine, place),
                 18..22 => engine.set_position(sound, place),
                 22..25 => engine.set_rate(sound, if value < 0.3 { 1.0 } else { 16.0 * value.powi(4) }),
@@ -55,9 +58,10 @@ impl Churn {
                 48 => _ = self.generator.push(&noise(slot as u64, 4000)),
                 49 | 50 => {
                     let frame = engine.now() + self.rng.u64(..4000);
-                    engine.at(frame, Late::Play, |engine| self.act(engine)).unwrap()
+                    _ = engine.at(frame, Late::Play, |engine| self.act(engine));
                 }
                 51 => engine.set_master_gain(value),
+                52..64 => self.rewirer.act(engine, sound),
                 _ => engine.update(),
             }
         }
@@ -85,7 +89,12 @@ impl Churn {
             Play::emitter(beam, place),
             Play::emitter(Ellipsoids::default(), place),
         ];
-        let how = rng.choice(routes).unwrap().looping(rng.bool()).priority(rng.u8(..3).into());
+        let how = rng
+            .choice(routes)
+            .unwrap()
+            .to(self.rewirer.place())
+            .looping(rng.bool())
+            .priority(rng.u8(..3).into());
         let how = how
             .rate(if rng.bool() { 1.0 } else { 0.3 + 3.0 * rng.f32() })
             .offset(f64::from(rng.u8(..2)) * 0.01);

@@ -186,3 +186,64 @@ fn a_sound_that_is_stopped_before_its_frame_never_starts() {
     assert!(pull(&engine, &mut mixer, 1000, 64).iter().all(|&frame| frame == [0.0; 2]));
     assert_eq!(endings(&mut engine), [(sound, Ending::Stopped)]);
 }
+
+#[test]
+fn a_beat_is_the_next_of_that_number_when_the_count_starts_again() {
+    let (mut engine, tick) = (Engine::offline(), constant(0.5, 1));
+    engine.at(When::Beat(4.0), Late::Drop, |engine| engine.set_beat(0.0)).unwrap();
+    engine.render(30_000);
+    for beat in [3.0, 1.0, 5.0] {
+        engine.at(When::Beat(beat), Late::Drop, |engine| engine.play(&tick, Play::global())).unwrap();
+    }
+    assert_eq!(
+        onsets(&ear(&engine.render(200_000), 0)),
+        [72_000, 120_000, 216_000].map(|frame| frame - 30_000)
+    );
+}
+
+#[test]
+fn a_pause_holds_all_of_a_group_and_all_that_is_on_a_beat() {
+    let (mut engine, tick) = (Engine::offline(), constant(0.5, 1));
+    let (menu, game) = (|| Play::ears(0.0, 1.0).ignoring_pause(), Play::ears(1.0, 0.0));
+    engine.at(10_000, Late::Drop, |engine| (engine.set_master_gain(0.5), engine.play(&tick, game))).unwrap();
+    engine.at(When::Beat(1.0), Late::Drop, |engine| engine.play(&tick, menu())).unwrap();
+    engine.at(30_000, Late::Drop, |engine| engine.play(&tick, menu())).unwrap();
+    engine.set_paused(true);
+    let paused = engine.render(50_000 - engine.latency());
+    assert_eq!((onsets(&ear(&paused, 1)), engine.master_gain()), (vec![30_000], 1.0));
+    engine.set_paused(false);
+    let out = engine.render(50_000);
+    assert_eq!([0, 1].map(|side| onsets(&ear(&out, side))), [[10_129], [24_129]]);
+    assert_eq!(out[[10_129, 0]], 0.25);
+}
+
+#[test]
+fn in_a_full_pool_a_sound_follows_another_without_taking_its_voice() {
+    let (mut engine, mut mixer) = halves(1);
+    let first = engine.play(constant(0.25, 5000), Play::global());
+    let second =
+        engine.at(5000, Late::Drop, |engine| engine.play(constant(0.25, 5000), Play::global())).unwrap();
+    assert!(pull(&engine, &mut mixer, 10_000, 480).iter().all(|&frame| frame == [0.25; 2]));
+    assert_eq!(endings(&mut engine), [(first, Ending::Finished), (second, Ending::Finished)]);
+}
+
+#[test]
+fn a_group_inside_another_stands_or_falls_with_it() {
+    for (name, expected) in [("none.wav", vec![]), ("tick", vec![1000, 2000])] {
+        let mut engine = Engine::offline();
+        engine.clips().put("tick", constant(0.5, 1));
+        let result = engine.at(1000, Late::Drop, |engine| {
+            engine.at(2000, Late::Drop, |engine| engine.play("tick", Play::global())).unwrap();
+            engine.play(name, Play::global());
+        });
+        assert_eq!((result.is_err(), onsets(&ear(&engine.render(3000), 0))), (expected.is_empty(), expected));
+    }
+}
+
+#[test]
+fn a_silent_sound_that_is_given_ears_is_heard_on_the_frame() {
+    let (mut engine, mut mixer) = halves(1);
+    let sound = engine.play(constant(0.25, 5000), Play::ears(0.0, 0.0));
+    engine.at(1000, Late::Drop, |engine| engine.set_ears(sound, 1.0, 1.0)).unwrap();
+    assert_eq!(pull(&engine, &mut mixer, 2000, 64).iter().position(|frame| frame[0] > 0.0), Some(1000));
+}

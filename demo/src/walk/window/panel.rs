@@ -3,7 +3,7 @@
 use super::style;
 use crate::palette;
 use crate::walk::visit::Visit;
-use eframe::egui::{Align, Button, Color32, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
+use eframe::egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use omi_audio::model::EmitterKind;
 use omi_audio::{Engine, Output, decibels};
 
@@ -75,11 +75,7 @@ fn meter(ui: &mut Ui, ear: &str, dbfs: f32) {
     let (mut bar, _) = ui.allocate_exact_size(vec2(150.0, 10.0), Sense::hover());
     ui.painter().rect_filled(bar, 3.0, style::RAISED);
     bar.set_width(bar.width() * (1.0 + dbfs / RANGE_DB).clamp(0.0, 1.0));
-    ui.painter().rect_filled(
-        bar,
-        3.0,
-        if dbfs > -1.0 { style::ALARM } else { Color32::from_rgb(110, 220, 150) },
-    );
+    ui.painter().rect_filled(bar, 3.0, if dbfs > -1.0 { style::ALARM } else { style::METER });
     ui.label(ear);
     ui.add_space(8.0);
 }

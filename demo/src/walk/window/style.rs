@@ -8,6 +8,7 @@ pub const PANEL: Color32 = Color32::from_rgb(22, 23, 32);
 pub const RAISED: Color32 = Color32::from_rgb(48, 50, 66);
 pub const TEXT: Color32 = Color32::from_rgb(236, 237, 244);
 pub const FAINT: Color32 = Color32::from_rgb(158, 161, 180);
+pub const METER: Color32 = Color32::from_rgb(110, 220, 150);
 pub const ALARM: Color32 = Color32::from_rgb(255, 176, 96);
 pub const LISTENER: Color32 = Color32::WHITE;
 

@@ -17,6 +17,14 @@ impl Default for Plane {
     }
 }
 
+impl Plane {
+    /// Silences a block, and the rest of its last vector.
+    #[inline(always)]
+    pub fn clear(&mut self, frames: usize) {
+        self.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
+    }
+}
+
 pub type Stereo = [Plane; 2];
 
 /// One channel's latest block, after the frames that came before it.

@@ -50,6 +50,8 @@ pub struct Gauges {
     pub clock: Counter,
     pub peaks: [Gauge; 2],
     pub underruns: Counter,
+    /// Of processors.
+    pub panics: Counter,
     /// One less the limiter's gain.
     pub limiting: Gauge,
     pub limited_frames: Counter,

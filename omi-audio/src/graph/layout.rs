@@ -1,0 +1,203 @@
+//! The buses as a file.
+
+mod apply;
+
+use super::error::GraphError;
+use super::handles::Bus;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::{Read, Write};
+use std::path::Path;
+
+const VERSION: u32 = 1;
+const MOST_BYTES: usize = 4 << 20;
+
+/// A designer's buses, to be saved and loaded. It never holds the player's sliders.
+///
+/// ```
+/// use omi_audio::graph::BusLayout;
+///
+/// let text = r#"{"buses": [{"name": "SFX", "inserts": [{"kind": "low_pass", "cutoff_hz": 500}]}]}"#;
+/// omi_audio::Engine::offline().set_bus_layout(&BusLayout::from_json(text)?)?;
+/// # Ok::<(), omi_audio::graph::LayoutError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BusLayout {
+    /// In any order. Master is there whether or not it is listed.
+    pub buses: Vec<BusSpec>,
+}
+
+/// One bus of a layout.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BusSpec {
+    /// Its name.
+    pub name: Bus,
+    /// The bus that it plays into. Default Master.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub send: Option<Bus>,
+    /// Its fader, in decibels, up to 120. Default 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub volume_db: f32,
+    /// Default false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mute: bool,
+    /// Default false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub solo: bool,
+    /// The most of its own sounds that are mixed at once. Default no limit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub voices: Option<usize>,
+    /// Its effects, in order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inserts: Vec<InsertSpec>,
+    /// The other buses that it also plays into.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sends: Vec<SendSpec>,
+}
+
+/// One effect of a bus.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct InsertSpec {
+    /// The name of its [`Kind`](super::Kind).
+    pub kind: String,
+    /// The bus that its sidechain listens to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sidechain: Option<Bus>,
+    /// Its parameters by name, which stand beside the other fields. The rest take their defaults.
+    #[serde(flatten)]
+    pub params: BTreeMap<String, f32>,
+}
+
+/// One send of a bus.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SendSpec {
+    /// The bus that gets it.
+    pub to: Bus,
+    /// In decibels, up to 120. Default 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub level_db: f32,
+    /// Whether it is taken before the fader. Default false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pre_fader: bool,
+}
+
+/// Why a layout was not read, written or taken up. Nothing has changed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LayoutError {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// Something in it is wrong.
+    #[error("{}{}{reason}", .field, if .field.is_empty() { "" } else { ": " })]
+    Field {
+        /// Where, such as `buses[1].inserts[0].cutoff_hz`. Empty for the file as a whole.
+        field: String,
+        /// What.
+        reason: String,
+    },
+    /// The engine cannot take a revision.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default)]
+    version: Option<serde_json::Number>,
+    #[serde(default)]
+    buses: Vec<BusSpec>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn fault(field: impl Into<String>, reason: impl ToString) -> LayoutError {
+    LayoutError::Field { field: field.into(), reason: reason.to_string() }
+}
+
+impl BusLayout {
+    /// Reads JSON of up to 4 MiB. Names, kinds and ranges are checked when an engine takes it up.
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, LayoutError> {
+        if json.as_ref().len() > MOST_BYTES {
+            return Err(fault("", format!("a layout may have at most {MOST_BYTES} bytes")));
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(json.as_ref());
+        let json: serde_json::Value =
+            serde_json::from_str(&text).map_err(|error| fault("", format!("not JSON: {error}")))?;
+        if !json.is_object() {
+            return Err(fault("", "a layout is an object with a list of `buses`"));
+        }
+        // A later version's new fields would otherwise be what is complained of.
+        if let Some(version) = json
+            .get("version")
+            .filter(|version| version.as_f64().is_some_and(|number| number != f64::from(VERSION)))
+        {
+            return Err(fault("version", format!("is {version}, and only {VERSION} is read")));
+        }
+        let File { buses, .. } = serde_path_to_error::deserialize(json)
+            .map_err(|error| fault(error.path().to_string().trim_start_matches('.'), error.inner()))?;
+        Ok(Self { buses })
+    }
+
+    /// Reads a file, as [`from_json`](Self::from_json) does.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LayoutError> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Self::from_json(bytes)
+    }
+
+    /// Its text, with the defaults left out.
+    pub fn to_json(&self) -> String {
+        let file = File { version: Some(VERSION.into()), buses: self.buses.clone() };
+        serde_json::to_string_pretty(&file).expect("every key is a string") + "\n"
+    }
+
+    /// Writes a file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), LayoutError> {
+        // Through a link, the file that it leads to is the one to replace.
+        let mut file = atomic_write_file::AtomicWriteFile::open(
+            path.as_ref().canonicalize().unwrap_or(path.as_ref().into()),
+        )?;
+        file.write_all(self.to_json().as_bytes())?;
+        Ok(file.commit()?)
+    }
+}
+
+/// By hand, since a flattened map would lose the name of a field that is wrong.
+impl<'de> Deserialize<'de> for InsertSpec {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Fields;
+        impl<'de> serde::de::Visitor<'de> for Fields {
+            type Value = InsertSpec;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("an object with a kind")
+            }
+
+            fn visit_map<M: serde::de::MapAccess<'de>>(self, mut map: M) -> Result<InsertSpec, M::Error> {
+                let (mut kind, mut sidechain, mut params) = (None, None, BTreeMap::new());
+                while let Some(name) = map.next_key::<String>()? {
+                    match name.as_str() {
+                        "kind" => kind = Some(map.next_value()?),
+                        "sidechain" => sidechain = map.next_value()?,
+                        _ => _ = params.insert(name, map.next_value()?),
+                    }
+                }
+                Ok(InsertSpec {
+                    kind: kind.ok_or(serde::de::Error::missing_field("kind"))?,
+                    sidechain,
+                    params,
+                })
+            }
+        }
+        deserializer.deserialize_map(Fields)
+    }
+}

@@ -1,0 +1,131 @@
+//! One block of the plan: each node in turn draws its inputs from those before it, and runs.
+
+use super::Rack;
+use super::node::{Node, Unit};
+use super::port::Port;
+use super::wiring::{Edge, Socket, Step};
+use crate::block::Plane;
+use crate::processor::Value;
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+#[simd]
+pub fn all<S: Simd>(_: S, rack: &mut Rack, clock: u64, frames: usize) {
+    let Rack { nodes, wiring, scratch, panics, .. } = rack;
+    for step in &wiring.steps {
+        let slot = usize::from(step.node);
+        let Some(node) = &mut nodes[slot] else { continue };
+        begin(node, step, scratch, clock, frames);
+        for edge in &wiring.edges[step.edges.clone()] {
+            draw(nodes, slot, edge, scratch, clock, frames);
+        }
+        let Some(node) = &mut nodes[slot] else { continue };
+        let had_panicked = node.has_panicked;
+        node.run(clock, frames);
+        *panics += u64::from(node.has_panicked != had_panicked);
+        node.outputs.iter_mut().for_each(|port| port.remember(clock, frames));
+    }
+}
+
+/// Empties a node's inputs, and puts its voices into the first.
+#[inline(always)]
+fn begin(node: &mut Node, step: &Step, scratch: &mut [Plane; 3], clock: u64, frames: usize) {
+    node.voices.is_loud &= node.voices_frame == clock;
+    node.gate_voices(clock, frames);
+    node.voices.remember(clock, frames);
+    (node.outputs[0].is_loud, node.sidechain.is_loud, node.has_key) = (false, false, false);
+    node.further_inputs.iter_mut().for_each(|port| port.is_loud = false);
+    node.knobs.iter_mut().for_each(|knob| knob.signal.is_loud = false);
+    if let Unit::Fader(_) = node.unit {
+        node.outputs[1].is_loud = step.is_second_output_read;
+    }
+    let route = Route { delay: step.voice_delay, may_take: true, clock, frames };
+    route.carry(&mut node.voices, &mut node.outputs[0], Value::Steady(1.0), &mut scratch[..2]);
+}
+
+#[inline(always)]
+fn draw(
+    nodes: &mut [Option<Box<Node>>],
+    slot: usize,
+    edge: &Edge,
+    scratch: &mut [Plane; 3],
+    clock: u64,
+    frames: usize,
+) {
+    let steady = edge.envelope.steady_over(clock, frames);
+    let Some(node) = &mut nodes[slot] else { return };
+    node.has_key |= edge.socket == Socket::Sidechain;
+    let is_silent = |source: &Node| edge.delay == 0 && !source.outputs[usize::from(edge.port)].is_loud;
+    if steady == Some(0.0) || nodes[usize::from(edge.node)].as_deref().is_none_or(is_silent) {
+        return;
+    }
+    let [delayed @ .., levels] = scratch;
+    let level = steady.map(Value::Steady).unwrap_or_else(|| {
+        levels.0[..frames]
+            .iter_mut()
+            .zip(clock..)
+            .for_each(|(level, frame)| *level = edge.envelope.at(frame));
+        Value::Moving(&levels.0[..frames])
+    });
+    // The input is lifted out meanwhile, because a node may feed back into itself.
+    let Some(input) = nodes[slot].as_mut().map(|node| socket(node, edge.socket)) else { return };
+    let mut sum = Port { planes: std::mem::take(&mut input.planes), is_loud: input.is_loud, history: None };
+    if let Some(source) = &mut nodes[usize::from(edge.node)] {
+        let route = Route { delay: edge.delay, may_take: edge.is_only_reader, clock, frames };
+        route.carry(&mut source.outputs[usize::from(edge.port)], &mut sum, level, delayed);
+    }
+    if let Some(input) = nodes[slot].as_mut().map(|node| socket(node, edge.socket)) {
+        (input.planes, input.is_loud) = (sum.planes, sum.is_loud);
+    }
+}
+
+#[inline(always)]
+fn socket(node: &mut Node, socket: Socket) -> &mut Port {
+    match socket {
+        Socket::Input(0) => &mut node.outputs[0],
+        Socket::Input(port) => &mut node.further_inputs[usize::from(port) - 1],
+        Socket::Sidechain => &mut node.sidechain,
+        Socket::Param(index) => &mut node.knobs[usize::from(index)].signal,
+    }
+}
+
+struct Route {
+    delay: usize,
+    may_take: bool,
+    clock: u64,
+    frames: usize,
+}
+
+impl Route {
+    /// Adds one port to another. Mono goes to both sides, and stereo to mono as its average.
+    #[inline(always)]
+    fn carry(&self, from: &mut Port, to: &mut Port, level: Value<'_>, scratch: &mut [Plane]) {
+        let Self { delay, may_take, clock, frames } = *self;
+        let planes = match &from.history {
+            Some(history) if delay > 0 => history.read(clock, delay, frames, scratch),
+            _ if !from.is_loud => None,
+            _ if may_take
+                && !to.is_loud
+                && level == Value::Steady(1.0)
+                && from.planes.len() == to.planes.len() =>
+            {
+                to.is_loud = true;
+                return std::mem::swap(&mut from.planes, &mut to.planes);
+            }
+            _ => Some(&from.planes[..]),
+        };
+        let Some(planes) = planes else { return };
+        to.wake(frames);
+        let (sources, sinks) = (planes.len(), to.planes.len());
+        let share = if sources > sinks { 0.5 } else { 1.0 };
+        for channel in 0..sources.max(sinks) {
+            let pairs = to.planes[channel % sinks].0[..frames].iter_mut().zip(&planes[channel % sources].0);
+            match level {
+                Value::Steady(level) => pairs.for_each(|(sum, sample)| *sum += sample * (level * share)),
+                Value::Moving(levels) => {
+                    pairs.zip(levels).for_each(|((sum, sample), level)| *sum += sample * (level * share))
+                }
+            }
+        }
+    }
+}
