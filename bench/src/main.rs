@@ -20,7 +20,8 @@ fn line(args: &[String]) -> Result<String, String> {
         quality::report(|scene| peer::run(peer, scene))?
     } else {
         let scene = Scene::named(workload, voices)?;
-        let trace = if workload == "graph" { peer::run_graph(peer, &scene) } else { peer::run(peer, &scene) }?;
+        let trace =
+            if workload == "graph" { peer::run_graph(peer, &scene) } else { peer::run(peer, &scene) }?;
         let fields = measure::report(&trace, &scene)?;
         (trace.version, fields)
     };
