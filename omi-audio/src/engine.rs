@@ -55,7 +55,7 @@ pub struct EngineId(u64);
 
 impl Engine {
     /// An engine for the default device, at 48 kHz. The device is opened once there is something to hear.
-    /// Without one there is a [`Warning::NoDevice`], and time goes on in silence.
+    /// Without one there is a [`Warning::NoDevice`](crate::Warning::NoDevice), and time goes on in silence.
     ///
     /// Dropping it while the device sounds fades everything out, and waits 50 ms for that.
     pub fn open() -> Self {
@@ -169,7 +169,7 @@ impl Engine {
         is_usable
     }
 
-    /// Adds a [`Warning::Refused`], for a layer above the engine that checks values of its own.
+    /// Adds a [`Warning::Refused`](crate::Warning::Refused), for a layer above the engine that checks values of its own.
     #[cold]
     pub fn refuse(&mut self, parameter: Parameter) {
         if let Some(cue) = &mut self.cue {

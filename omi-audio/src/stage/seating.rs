@@ -208,8 +208,9 @@ impl Stage {
 
 /// Moves to the front the weakest members of a group that has more than `most`, and returns how many.
 fn cull(ranks: &mut [Rank], most: usize, is_member: impl Fn(&Rank) -> bool) -> usize {
-    let mut members = ranks.iter().take_while(|rank| is_member(rank)).count();
-    for index in members..ranks.len() {
+    let in_place = ranks.iter().take_while(|rank| is_member(rank)).count();
+    let mut members = in_place;
+    for index in in_place..ranks.len() {
         if is_member(&ranks[index]) {
             ranks.swap(members, index);
             members += 1;

@@ -11,7 +11,7 @@ use omi_audio::{Engine, decibels};
 const FLOOR_DB: f32 = -60.0;
 
 pub fn show(context: &Context, engine: &mut Engine) {
-    Area::new(Id::new("buses")).anchor(Align2::LEFT_TOP, [8.0, 76.0]).show(context, |ui| {
+    Area::new(Id::unique("buses")).anchor(Align2::LEFT_TOP, [8.0, 76.0]).show(context, |ui| {
         Frame::new().fill(style::PANEL.gamma_multiply(0.85)).corner_radius(4).inner_margin(6).show(
             ui,
             |ui| {
