@@ -25,6 +25,7 @@ mod error;
 mod handles;
 mod layout;
 mod patch;
+mod switchboard;
 mod switches;
 
 pub use crate::effects::Waveform;

@@ -126,6 +126,8 @@ pub struct Kind {
     pub(crate) has_sidechain: bool,
     pub(crate) is_mono: bool,
     pub(crate) tail: fn(&[f32]) -> f64,
+    /// Whether a processor that was made with the first values can go on with the second.
+    pub(crate) has_room: fn(&[f32], &[f32]) -> bool,
     pub(crate) make: Arc<Maker>,
 }
 
@@ -149,6 +151,7 @@ impl Kind {
             has_sidechain: false,
             is_mono: false,
             tail: |_| 0.0,
+            has_room: |_, _| true,
             make,
         }
     }

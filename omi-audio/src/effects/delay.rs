@@ -7,7 +7,7 @@ const LEAST_ROOM: f32 = 2.0;
 const FAINT: f32 = 1e-12;
 
 pub fn kind() -> Kind {
-    Kind::new("delay", Delay::new)
+    Kind { has_room: |made, wanted| wanted[0] <= made[0].max(LEAST_ROOM), ..Kind::new("delay", Delay::new) }
         .param(Param::TIME_SECONDS, 0.0..=30.0, 0.25, ParamRate::Audio)
         .param(Param::FEEDBACK, -0.99..=0.99, 0.3, ParamRate::Audio)
         .param(Param::MIX, 0.0..=1.0, 0.5, ParamRate::Audio)

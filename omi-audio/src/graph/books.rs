@@ -6,9 +6,10 @@ use super::draft::{self, Draft};
 use super::error::{GraphError, check, within};
 use super::handles::{Bus, Node, Place, Ramp};
 use super::patch::Patch;
-use super::switches::{self, BusState, Switches};
+use super::switchboard::Switchboard;
+use super::switches::Switches;
 use crate::effects;
-use crate::levels::decibels;
+
 use crate::processor::{Kind, Param, ParamRate, Setup};
 use crate::rack::{Automation, Envelope, Glide, MOST_WAITING, Meter, Order, Socket, Turn};
 use crate::sample_rate::SampleRate;
@@ -18,16 +19,17 @@ use std::sync::Arc;
 const MARGIN_SECONDS: f64 = 0.3;
 
 pub struct Graph {
-    rate: SampleRate,
+    pub(super) rate: SampleRate,
     kinds: Vec<Arc<Kind>>,
     /// With every revision made, those that wait for their frames too.
     pub(super) definition: Definition,
+    /// Those that it replaces, each with the frame until which it is in force.
+    pub(super) earlier: Vec<(u64, Definition)>,
     /// By slot.
     automation: Vec<Vec<Automation>>,
-    switches: Vec<(Bus, Switches)>,
+    pub(super) switchboard: Switchboard,
     draft: Option<Draft>,
-    /// The frames of the revisions that may still be waiting.
-    waiting: Vec<u64>,
+
     /// When something can be swept away.
     pub next_sweep: u64,
     /// The first frame on which anything sounded.
@@ -53,9 +55,10 @@ impl Graph {
             kinds: effects::built_in().map(Arc::new).collect(),
             definition: Definition::default(),
             automation: Vec::new(),
-            switches: Vec::new(),
+            earlier: Vec::new(),
+            switchboard: Switchboard::default(),
             draft: None,
-            waiting: Vec::new(),
+
             next_sweep: u64::MAX,
             first_sound: u64::MAX,
             has_generator: false,
@@ -107,11 +110,11 @@ impl Graph {
     }
 
     fn begin(&mut self, frame: u64, now: u64) -> Result<Draft, GraphError> {
-        self.waiting.retain(|&waiting| waiting > now);
-        if let Some(&later) = self.waiting.last().filter(|&&last| last > frame) {
+        self.settle(now);
+        if let Some(&(later, _)) = self.earlier.last().filter(|(last, _)| *last > frame) {
             return Err(GraphError::Order(later));
         }
-        within(self.waiting.len() + 1, MOST_WAITING, "changes waiting for their frames")?;
+        within(self.earlier.len() + 1, MOST_WAITING, "changes waiting for their frames")?;
         let mut definition = self.definition.clone();
         // Only what has gone by now, since sounds are moved on by what a removed node leaves behind.
         let retired = definition.sweep(now.saturating_sub(self.rate.frames(MARGIN_SECONDS)), frame);
@@ -157,18 +160,24 @@ impl Graph {
             self.automation[usize::from(*slot)] =
                 values.iter().map(|&value| Automation::steady(value)).collect();
         }
-        for (bus, new) in switches {
-            let own = self.switches_mut(&bus);
-            *own = Switches { slider: own.slider, ..new };
+        // A solo must not lie in wait for the next bus of that name.
+        for bus in self
+            .definition
+            .live_buses()
+            .filter(|bus| definition.get(bus.junction).is_none_or(|node| node.leaving.is_some()))
+        {
+            let unsoloed = Switches { is_soloed: false, ..self.switchboard.at(&bus.name, frame) };
+            self.switchboard.waiting.push((frame, bus.name.clone(), unsoloed));
         }
+        self.switchboard.waiting.extend(switches.into_iter().map(|(bus, new)| (frame, bus, new)));
         self.orders.append(&mut orders);
         self.orders.push(Order::Rewire(Some(wiring.into())));
-        self.waiting.push(frame);
+
         self.next_sweep =
             definition.first_departure().saturating_add(self.rate.frames(MARGIN_SECONDS)).max(frame);
         self.has_generator = definition.nodes().any(|(_, node)| node.kind.inputs == 0);
-        self.definition = definition;
-        self.apply_switches(now, |slot| fresh.iter().any(|(fresh, _)| *fresh == slot));
+        self.earlier.push((frame, std::mem::replace(&mut self.definition, definition)));
+        self.settle(now);
         self.first_sound = self.first_sound.min(if self.has_generator { frame } else { u64::MAX });
         Some(Revised { frame, turns, retired, moves_sounds })
     }
@@ -182,9 +191,25 @@ impl Graph {
         self.commit(now)
     }
 
-    /// With the revision that is being made.
-    fn latest(&self) -> &Definition {
-        self.draft.as_ref().map_or(&self.definition, |draft| &draft.definition)
+    /// Forgets how things were before now.
+    pub fn settle(&mut self, now: u64) {
+        self.earlier.retain(|(until, _)| *until > now);
+        self.switchboard.settle(now);
+    }
+
+    pub(super) fn in_force(&self, frame: u64) -> &Definition {
+        self.earlier.iter().find(|(until, _)| *until > frame).map_or(&self.definition, |(_, earlier)| earlier)
+    }
+
+    /// Looks in the newest definition, with the revision that is being made, and then for what only waits to go.
+    pub(super) fn find_in_any<T>(
+        &self,
+        find: impl Fn(&Definition) -> Result<T, GraphError>,
+    ) -> Result<(&Definition, T), GraphError> {
+        let latest = self.draft.as_ref().map_or(&self.definition, |draft| &draft.definition);
+        let mut earlier =
+            self.earlier.iter().rev().filter_map(|(_, earlier)| Some((earlier, find(earlier).ok()?)));
+        find(latest).map(|found| (latest, found)).or_else(|error| earlier.next().ok_or(error))
     }
 
     /// The change that takes a parameter to a value, or with `None` holds it. With no `ramp`, it takes the usual one.
@@ -196,9 +221,9 @@ impl Graph {
         ramp: Option<Ramp>,
         is_quiet: bool,
     ) -> Result<Turn, GraphError> {
-        let node = self.latest().end_of(place)?;
-        let index = self.latest().param(node, param.0)?;
-        let info = &self.latest().node(node).kind.params[index];
+        let (definition, node) = self.find_in_any(|definition| definition.end_of(place))?;
+        let index = definition.param(node, param.0)?;
+        let info = &definition.node(node).kind.params[index];
         to.map(|value| check(info.param.0, value, info.range.clone())).transpose()?;
         let frames = match ramp {
             Some(Ramp::Linear(seconds) | Ramp::Exponential(seconds)) => {
@@ -225,9 +250,15 @@ impl Graph {
     }
 
     pub fn automation(&self, place: &Place, param: Param) -> Option<(u16, u8, Automation)> {
-        let slot = self.definition.end_of(place).ok()?;
-        let index = self.definition.param(slot, param.0).ok()?;
-        Some((slot, index as u8, self.automation[usize::from(slot)][index]))
+        let (definition, slot) = self.find_in_any(|definition| definition.end_of(place)).ok()?;
+        let index = definition.param(slot, param.0).ok()?;
+        let is_entered =
+            self.definition.get(slot).is_some_and(|node| node.serial == definition.node(slot).serial);
+        is_entered.then(|| (slot, index as u8, self.automation[usize::from(slot)][index]))
+    }
+
+    pub(super) fn target(&self, slot: u16, param: u8) -> f32 {
+        self.automation[usize::from(slot)][usize::from(param)].target
     }
 
     pub(super) fn targets(&self, slot: u16) -> Vec<f32> {
@@ -248,76 +279,6 @@ impl Graph {
 
     pub fn successor(&self, node: Node, frame: u64) -> Node {
         self.definition.successor(node, frame)
-    }
-
-    pub(super) fn switches(&self, bus: &Bus) -> Switches {
-        self.switches.iter().find(|(name, _)| name == bus).map(|(_, switches)| *switches).unwrap_or_default()
-    }
-
-    fn switches_mut(&mut self, bus: &Bus) -> &mut Switches {
-        let index = self.switches.iter().position(|(name, _)| name == bus).unwrap_or_else(|| {
-            self.switches.push((bus.clone(), Switches::default()));
-            self.switches.len() - 1
-        });
-        &mut self.switches[index].1
-    }
-
-    pub fn switch(
-        &mut self,
-        bus: &Bus,
-        now: u64,
-        change: impl FnOnce(&mut Switches),
-    ) -> Result<(), GraphError> {
-        self.latest().bus(bus)?;
-        change(self.switches_mut(bus));
-        self.apply_switches(now, |_| false);
-        Ok(())
-    }
-
-    fn apply_switches(&mut self, now: u64, is_fresh: impl Fn(u16) -> bool) {
-        for (node, param, value) in switches::settings(&self.definition, |bus| self.switches(bus)) {
-            if self.automation[usize::from(node)][usize::from(param)].target != value {
-                let frames = if self.first_sound >= now || is_fresh(node) {
-                    0
-                } else {
-                    self.rate.ramp_frames().into()
-                };
-                self.turn(
-                    Turn { node, param, glide: Glide { to: Some(value), frames, is_exponential: false } },
-                    now,
-                    false,
-                );
-            }
-        }
-    }
-
-    /// The inlet of each bus that has a limit on its voices, and that limit.
-    pub fn voice_limits(&self) -> Vec<(u16, usize)> {
-        self.definition
-            .live_buses()
-            .filter_map(|bus| Some((bus.junction, self.switches(&bus.name).voices?)))
-            .collect()
-    }
-
-    pub fn buses(&self, now: u64) -> impl Iterator<Item = BusState> {
-        self.definition.live_buses().map(move |bus| {
-            let Switches { slider, is_muted, is_soloed, voices } = self.switches(&bus.name);
-            let Role::Fader(meter) = &self.definition.node(bus.fader).role else {
-                unreachable!("a bus ends in a fader")
-            };
-            BusState {
-                bus: bus.name.clone(),
-                parent: bus.parent.clone(),
-                // Rounded, so that what was set comes back.
-                volume_db: (decibels(self.automation[usize::from(bus.fader)][0].target) * 1e3).round() / 1e3,
-                slider,
-                is_muted,
-                is_soloed,
-                voices,
-                inserts: bus.inserts.iter().map(|&slot| self.definition.handle(slot)).collect(),
-                levels: meter.levels(now),
-            }
-        })
     }
 
     /// What gives another mixer this graph at rest, with every change made, and with no generator heard.

@@ -1,10 +1,10 @@
 //! From a definition to a plan: an order, the delays that line up parallel paths, and the histories that those need.
 
-use super::definition::{Definition, EdgeDef};
+use super::definition::{Definition, EdgeDef, NodeDef};
 use super::error::{GraphError, within};
 use crate::block::BLOCK;
 use crate::rack::{Edge, History, Order, Socket, Step, Wiring};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const MOST_CONNECTIONS: usize = 16_384;
 const MOST_LATENCY: usize = 1 << 20;
@@ -18,9 +18,9 @@ pub fn compile(
     within(definition.edges.len(), MOST_CONNECTIONS, "connections")?;
     let order = sort(definition).or_else(|stuck| {
         // A connection that is turned round would meet its own old self, which must then go with no fade.
-        definition
-            .edges
-            .retain(|edge| !(edge.is_leaving && stuck.contains(&edge.from.0) && stuck.contains(&edge.to.0)));
+        definition.edges.retain(|edge| {
+            !(edge.is_leaving() && stuck.contains(&edge.from.0) && stuck.contains(&edge.to.0))
+        });
         sort(definition).map_err(|_| GraphError::Cycle)
     })?;
     definition.edges.sort_by_key(|edge| (edge.to, edge.id));
@@ -30,12 +30,14 @@ pub fn compile(
     let output = definition.buses[0].fader;
     *readers.entry((output, 0)).or_default() += 1;
 
-    let mut wiring = Wiring { frame, output, longest_block: BLOCK, ..Wiring::default() };
+    let mut wiring =
+        Wiring { frame, output, heirs: heirs(definition), longest_block: BLOCK, ..Wiring::default() };
     for slot in order {
         let before = |slot: u16| definition.edges.partition_point(|edge| edge.to.0 < slot);
         let edges = before(slot)..before(slot + 1);
-        let is_aligned =
-            |edge: &EdgeDef| !edge.is_feedback && !edge.is_leaving && !matches!(edge.to.1, Socket::Param(_));
+        let is_aligned = |edge: &EdgeDef| {
+            !edge.is_feedback && !edge.is_leaving() && !matches!(edge.to.1, Socket::Param(_))
+        };
         let latency_of = |definition: &Definition, edge: &EdgeDef| definition.node(edge.from.0).total_latency;
         let aligned = definition.edges[edges.clone()].iter().filter(|edge| is_aligned(edge));
         let arrival = aligned.map(|edge| latency_of(definition, edge)).max().unwrap_or(0);
@@ -80,6 +82,16 @@ pub fn compile(
     Ok(wiring)
 }
 
+fn heirs(definition: &Definition) -> Vec<[usize; 2]> {
+    let pair = |(slot, node): (u16, &NodeDef)| {
+        let heir = node.leaving?.heir?;
+        let found = definition.get(heir.slot).filter(|found| found.serial == heir.serial)?;
+        (node.kind.inputs > 0 && found.kind.inputs > 0)
+            .then_some((node.serial, [slot, heir.slot].map(usize::from)))
+    };
+    BTreeMap::from_iter(definition.nodes().filter_map(pair)).into_values().collect()
+}
+
 fn lengthen(definition: &mut Definition, slot: u16, port: Option<u8>, delay: usize, orders: &mut Vec<Order>) {
     let (node, length) = (definition.node_mut(slot), History::length_for(delay));
     let (channels, known) = port.map_or((2, 0), |port| (node.channels, usize::from(port) + 1));
@@ -117,7 +129,7 @@ pub type Ends = ((u16, u8), (u16, Socket));
 /// The connections of one cycle, if there is any.
 pub fn find_cycle(definition: &Definition) -> Option<Vec<Ends>> {
     let mut lasting = definition.clone();
-    lasting.edges.retain(|edge| !edge.is_leaving && !edge.is_feedback);
+    lasting.edges.retain(|edge| !edge.is_leaving() && !edge.is_feedback);
     let stuck = sort(&lasting).err()?;
     // Each stuck node is fed by another, so a walk backwards comes round.
     let (mut slot, mut walk) = (*stuck.first()?, Vec::<Ends>::new());

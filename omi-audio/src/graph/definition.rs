@@ -21,6 +21,8 @@ pub struct NodeDef {
     pub kind: Arc<Kind>,
     pub role: Role,
     pub channels: usize,
+    /// The parameters that its processor was made with.
+    pub made_with: Arc<[f32]>,
     pub latency: usize,
     /// That of its output, with all that comes before it.
     pub total_latency: usize,
@@ -57,7 +59,14 @@ pub struct EdgeDef {
     pub is_feedback: bool,
     /// In frames. Unless it is feedback or is leaving, compiling sets it.
     pub delay: usize,
-    pub is_leaving: bool,
+    /// If it is leaving, the frame by which it has gone.
+    pub until: Option<u64>,
+}
+
+impl EdgeDef {
+    pub fn is_leaving(&self) -> bool {
+        self.until.is_some()
+    }
 }
 
 #[derive(Clone)]
@@ -114,7 +123,7 @@ impl Definition {
     }
 
     pub fn live_edges(&self) -> impl Iterator<Item = &EdgeDef> {
-        self.edges.iter().filter(|edge| !edge.is_leaving)
+        self.edges.iter().filter(|edge| !edge.is_leaving())
     }
 
     pub fn bus_index(&self, name: &Bus) -> Result<usize, GraphError> {
@@ -199,7 +208,7 @@ impl Definition {
 
     /// The first frame on which something that is leaving has gone.
     pub fn first_departure(&self) -> u64 {
-        let edges = self.edges.iter().filter(|edge| edge.is_leaving).map(|edge| edge.envelope.end());
+        let edges = self.edges.iter().filter_map(|edge| edge.until);
         edges.chain(self.nodes().filter_map(|(_, node)| Some(node.leaving?.until))).min().unwrap_or(u64::MAX)
     }
 
@@ -211,9 +220,7 @@ impl Definition {
         let is_taken = |slot: u16| matches!(self.slots[usize::from(slot)], Slot::Taken(_));
         self.buses.retain(|bus| is_taken(bus.junction));
         self.edges.retain(|edge| {
-            is_taken(edge.from.0)
-                && is_taken(edge.to.0)
-                && !(edge.is_leaving && edge.envelope.end() <= gone_by)
+            is_taken(edge.from.0) && is_taken(edge.to.0) && edge.until.is_none_or(|until| until > gone_by)
         });
         gone
     }

@@ -15,6 +15,8 @@ const MOST_LATENCY: usize = 65_536;
 /// The length in frames and the shape of a fade that was asked for.
 pub type Fade = (u64, FadeCurve);
 
+pub const AT_ONCE: Option<Fade> = Some((0, FadeCurve::Linear));
+
 pub struct Draft {
     pub definition: Definition,
     /// When it takes effect, and when it is made.
@@ -69,6 +71,7 @@ impl Draft {
             kind: Arc::clone(kind),
             role,
             channels,
+            made_with: values[..].into(),
             latency,
             total_latency: latency,
             born: self.frame,
@@ -84,12 +87,16 @@ impl Draft {
         self.fresh.iter().find(|(fresh, _)| *fresh == slot).map(|(_, values)| &values[..])
     }
 
+    pub fn is_fresh(&self, slot: u16) -> bool {
+        self.fresh_values(slot).is_some()
+    }
+
     pub fn usual_fade(&self) -> Fade {
         (if self.is_quiet { 0 } else { self.rate.ramp_frames().into() }, FadeCurve::default())
     }
 
     pub fn find(&self, from: (u16, u8), to: (u16, Socket)) -> Option<usize> {
-        self.definition.edges.iter().position(|edge| (edge.from, edge.to) == (from, to) && !edge.is_leaving)
+        self.definition.edges.iter().position(|edge| (edge.from, edge.to) == (from, to) && !edge.is_leaving())
     }
 
     /// Makes a connection, or changes the one that is there. `feedback` is its delay in frames.
@@ -109,7 +116,7 @@ impl Draft {
             self.unlink(index, 0, fade);
         }
         // A new node starts from silence or from its first frame, and a fade would only blunt it.
-        let fade = fade.or(self.fresh_values(from.0).map(|_| (0, FadeCurve::default())));
+        let fade = fade.or(AT_ONCE.filter(|_| self.is_fresh(from.0)));
         self.definition.last_id += 1;
         self.definition.edges.push(EdgeDef {
             id: self.definition.last_id,
@@ -119,24 +126,37 @@ impl Draft {
             envelope: Envelope::steady(0.0),
             is_feedback: feedback.is_some(),
             delay: feedback.unwrap_or(0),
-            is_leaving: false,
+            until: None,
         });
         self.head_for(self.definition.edges.len() - 1, level, self.frame, fade);
     }
 
     /// Fades a connection out, beginning `wait` frames after the revision.
     pub fn unlink(&mut self, index: usize, wait: u64, fade: Option<Fade>) {
-        // What has never been heard has no tail, and nothing to fade.
-        let is_unheard = self.fresh_values(self.definition.edges[index].from.0).is_some();
-        let (wait, fade) = if is_unheard { (0, Some((0, FadeCurve::default()))) } else { (wait, fade) };
-        self.head_for(index, 0.0, self.frame.saturating_add(wait), fade);
-        self.definition.edges[index].is_leaving = true;
+        let (EdgeDef { from, envelope, .. }, start) =
+            (self.definition.edges[index].clone(), self.frame.saturating_add(wait));
+        // One that is still coming in goes on doing so, and leaves with its node.
+        let until = if wait > 0 && envelope.end() > self.frame {
+            start.saturating_add(fade.unwrap_or(self.usual_fade()).0)
+        } else {
+            // What has never been heard has no tail, and nothing to fade.
+            let (start, fade) = if self.is_fresh(from.0) { (self.frame, AT_ONCE) } else { (start, fade) };
+            self.head_for(index, 0.0, start, fade);
+            self.definition.edges[index].envelope.end()
+        };
+        self.definition.edges[index].until = Some(until);
+    }
+
+    /// Adds a connection that is like another in all but where it ends.
+    pub fn branch(&mut self, edge: &EdgeDef, to: (u16, Socket)) {
+        self.definition.last_id += 1;
+        self.definition.edges.push(EdgeDef { id: self.definition.last_id, to, ..edge.clone() });
     }
 
     /// The same for each connection that `is_chosen`.
     pub fn unlink_all(&mut self, wait: u64, fade: Option<Fade>, is_chosen: impl Fn(&EdgeDef) -> bool) {
         for index in 0..self.definition.edges.len() {
-            if !self.definition.edges[index].is_leaving && is_chosen(&self.definition.edges[index]) {
+            if !self.definition.edges[index].is_leaving() && is_chosen(&self.definition.edges[index]) {
                 self.unlink(index, wait, fade);
             }
         }
@@ -156,6 +176,21 @@ impl Draft {
         }
     }
 
+    /// Makes what is still giving way to a node go as soon as that now does.
+    pub fn hurry_forebears(&mut self, of: Node, (frames, curve): Fade) {
+        for index in 0..self.definition.edges.len() {
+            let EdgeDef { from, envelope, .. } = self.definition.edges[index];
+            let is_forebear =
+                self.definition.node(from.0).leaving.is_some_and(|leaving| leaving.heir == Some(of));
+            if is_forebear && envelope.end() > self.frame + frames {
+                let edge = &mut self.definition.edges[index];
+                edge.envelope =
+                    Envelope { from: envelope.at(self.frame), to: 0.0, start: self.frame, frames, curve };
+                edge.edition += 1;
+            }
+        }
+    }
+
     /// Lets nodes run on until all that they feed has faded.
     pub fn retire(&mut self, slots: &[u16], heir: Option<Node>) {
         let ends = self
@@ -163,7 +198,7 @@ impl Draft {
             .edges
             .iter()
             .filter(|edge| slots.contains(&edge.from.0))
-            .map(|edge| edge.envelope.end());
+            .filter_map(|edge| edge.until);
         let leaving = Leaving { since: self.frame, until: ends.fold(self.frame, u64::max), heir };
         slots.iter().for_each(|&slot| self.definition.node_mut(slot).leaving = Some(leaving));
         self.moves_sounds = true;

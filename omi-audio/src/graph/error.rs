@@ -46,7 +46,7 @@ pub enum GraphError {
         range: RangeInclusive<f32>,
     },
     /// The node has no such input, output or sidechain. An insert's own input and output are its bus's.
-    #[error("the node has no such port")]
+    #[error("the node lacks the input, output or sidechain for that")]
     NoSuchPort,
     /// There is no connection between those two.
     #[error("the two are not connected")]

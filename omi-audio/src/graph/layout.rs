@@ -52,7 +52,7 @@ pub struct BusSpec {
     /// Its effects, in order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inserts: Vec<InsertSpec>,
-    /// The other buses that it also plays into.
+    /// The other buses that it also plays into. One to its parent, after the fader, sets the level of that route.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sends: Vec<SendSpec>,
 }
@@ -66,6 +66,12 @@ pub struct InsertSpec {
     /// The bus that its sidechain listens to.
     #[serde(skip_serializing_if = "is_default")]
     pub sidechain: Option<Bus>,
+    /// Whether it listens before that bus's fader. Default false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pre_fader: bool,
+    /// Whether it has one channel. Default false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mono: bool,
     /// Its parameters by name, which stand beside the other fields. The rest take their defaults.
     #[serde(flatten)]
     pub params: BTreeMap<String, f32>,
@@ -84,6 +90,9 @@ pub struct SendSpec {
     /// Whether it is taken before the fader. Default false.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pre_fader: bool,
+    /// Whether its polarity is turned over. Default false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inverted: bool,
 }
 
 /// Why a layout was not read, written or taken up. Nothing has changed.
@@ -183,17 +192,27 @@ impl<'de> Deserialize<'de> for InsertSpec {
             }
 
             fn visit_map<M: serde::de::MapAccess<'de>>(self, mut map: M) -> Result<InsertSpec, M::Error> {
-                let (mut kind, mut sidechain, mut params) = (None, None, BTreeMap::new());
+                let (mut kind, mut sidechain, mut pre_fader, mut mono, mut params): (
+                    Option<_>,
+                    _,
+                    _,
+                    _,
+                    BTreeMap<_, _>,
+                ) = Default::default();
                 while let Some(name) = map.next_key::<String>()? {
                     match name.as_str() {
                         "kind" => kind = Some(map.next_value()?),
                         "sidechain" => sidechain = map.next_value()?,
+                        "pre_fader" => pre_fader = map.next_value()?,
+                        "mono" => mono = map.next_value()?,
                         _ => _ = params.insert(name, map.next_value()?),
                     }
                 }
                 Ok(InsertSpec {
                     kind: kind.ok_or(serde::de::Error::missing_field("kind"))?,
                     sidechain,
+                    pre_fader,
+                    mono,
                     params,
                 })
             }

@@ -1,10 +1,11 @@
 //! The changes that one revision can make.
 
 mod buses;
+mod chain;
 
 use super::books::Graph;
 use super::definition::{EdgeDef, Role, find_param};
-use super::draft::{Draft, Fade};
+use super::draft::{AT_ONCE, Draft, Fade};
 use super::effect::Effect;
 use super::error::{GraphError, check};
 use super::handles::{Inlet, Node, Outlet};
@@ -14,7 +15,6 @@ use std::ops::RangeInclusive;
 
 const LEVELS: RangeInclusive<f32> = -*GAINS.end()..=*GAINS.end();
 const FEEDBACK_FRAMES: RangeInclusive<f32> = 128.0..=4_194_304.0;
-const LONGEST_TAIL_SECONDS: f64 = 600.0;
 
 /// One revision of the graph. See [`Engine::edit`](crate::Engine::edit).
 ///
@@ -78,12 +78,15 @@ impl Patch<'_> {
     /// sounds that played into it go to Master.
     pub fn remove(&mut self, node: Node) -> Result<(), GraphError> {
         let slot = self.draft.definition.find(node)?;
+        // The sounds of a node that goes later move at the next call after that.
+        let node = self.draft.definition.node(slot);
+        let has_grace =
+            self.draft.frame > self.draft.now && matches!(node.role, Role::Free) && node.kind.inputs > 0;
+        self.ring_out(&[slot], has_grace);
         if let Some((bus, at)) = self.place_in_chain(slot) {
-            let chain = self.draft.definition.buses[bus].chain();
             self.draft.definition.buses[bus].inserts.remove(at);
-            self.draft.link((chain[at], 0), (chain[at + 2], Socket::Input(0)), 1.0, None, self.fade);
+            self.restring(bus, at, slot);
         }
-        self.ring_out(&[slot], 0);
         Ok(())
     }
 
@@ -92,13 +95,15 @@ impl Patch<'_> {
     pub fn replace(&mut self, node: Node, effect: Effect) -> Result<Node, GraphError> {
         let old = self.draft.definition.find(node)?;
         let new = self.make(&effect, self.draft.definition.node(old).role.clone())?;
-        if let Some((bus, at)) = self.place_in_chain(old) {
-            self.draft.definition.buses[bus].inserts[at] = new;
-        }
+
         let [old_kind, kind] = [old, new].map(|slot| self.draft.definition.node(slot).kind.clone());
-        let touches = |edge: &EdgeDef| edge.from.0 == old || edge.to.0 == old;
+        let frame = self.draft.frame;
+        let is_taken_over = |edge: &&EdgeDef| match edge.until {
+            None => edge.from.0 == old || edge.to.0 == old,
+            Some(until) => edge.to.0 == old && edge.from.0 != old && until > frame,
+        };
         let fade = self.fade.unwrap_or(self.draft.usual_fade());
-        for edge in Vec::from_iter(self.draft.definition.live_edges().filter(|edge| touches(edge)).cloned()) {
+        for edge in Vec::from_iter(self.draft.definition.edges.iter().filter(is_taken_over).cloned()) {
             let from = if edge.from.0 == old {
                 (usize::from(edge.from.1) < kind.outputs).then_some((new, edge.from.1))
             } else {
@@ -114,21 +119,29 @@ impl Patch<'_> {
                     .find(old_kind.params[usize::from(index)].param.0)
                     .map(|index| (new, Socket::Param(index as u8))),
             };
-            if let Some((from, to)) = from.zip(to) {
-                // Both are fed in full, and only their outputs fade.
-                let fade = if edge.from.0 == old {
-                    Some(fade)
-                } else {
-                    (fade.0 <= self.draft.usual_fade().0).then_some((0, fade.1))
-                };
+            let Some((from, to)) = from.zip(to) else { continue };
+            if edge.from.0 != old && (edge.is_leaving() || edge.envelope.end() > frame) {
+                self.draft.branch(&edge, to);
+            } else {
+                let fade = if edge.from.0 == old { Some(fade) } else { self.heirs_feed() };
                 self.draft.link(from, to, edge.envelope.to, edge.is_feedback.then_some(edge.delay), fade);
             }
         }
+        self.draft.hurry_forebears(node, fade);
         self.draft.unlink_all(0, Some(fade), |edge| edge.from.0 == old);
         self.draft.unlink_all(fade.0, None, |edge| edge.to.0 == old);
         let heir = self.draft.definition.handle(new);
         self.draft.retire(&[old], Some(heir));
+        if let Some((bus, at)) = self.place_in_chain(old) {
+            self.draft.definition.buses[bus].inserts[at] = new;
+            self.restring(bus, at, old);
+        }
         Ok(heir)
+    }
+
+    /// A node and its heir are both fed in full, and only their outputs fade. Unless that is slow, it hides the start.
+    fn heirs_feed(&self) -> Option<Fade> {
+        AT_ONCE.filter(|_| self.fade.is_none_or(|(frames, _)| frames <= self.draft.usual_fade().0))
     }
 
     fn join(
@@ -143,7 +156,12 @@ impl Patch<'_> {
         if to.1 == Socket::Sidechain {
             self.draft.unlink_all(0, self.fade, |edge| edge.to == to && edge.from != from);
         }
+        let last_id = self.draft.definition.last_id;
         self.draft.link(from, to, if level.abs() < 1e-10 { 0.0 } else { level }, feedback, self.fade);
+        // A fade over a new delay's silence would be wasted.
+        if let Some(edge) = self.draft.definition.edges.last_mut().filter(|edge| edge.id > last_id) {
+            edge.envelope.start += feedback.unwrap_or(0) as u64;
+        }
         Ok(())
     }
 
@@ -163,38 +181,6 @@ impl Patch<'_> {
             values[index] = check(kind.params[index].param.0, *value, kind.params[index].range.clone())?;
         }
         Ok(values)
-    }
-
-    /// The bus of an insert, and where it is among that one's.
-    fn place_in_chain(&self, slot: u16) -> Option<(usize, usize)> {
-        let mut buses = self.draft.definition.buses.iter().enumerate();
-        buses.find_map(|(index, bus)| Some((index, bus.inserts.iter().position(|&insert| insert == slot)?)))
-    }
-
-    /// Stops feeding a chain of nodes, and takes it away after its tails and `grace` more frames.
-    fn ring_out(&mut self, chain: &[u16], grace: u64) {
-        let (fade, draft) = (self.fade.unwrap_or(self.draft.usual_fade()), &mut *self.draft);
-        let ringing = |&slot: &u16| {
-            let node = draft.definition.node(slot);
-            let values = draft.fresh_values(slot).map_or_else(|| self.graph.targets(slot), <[f32]>::to_vec);
-            draft.rate.frames((node.kind.tail)(&values).min(LONGEST_TAIL_SECONDS)) + node.latency as u64
-        };
-        // A node with an input has gone quiet by itself once that has faded. One with none must be faded.
-        let is_fed = draft.definition.node(chain[0]).kind.inputs > 0;
-        let wait = if draft.is_quiet {
-            0
-        } else {
-            chain.iter().map(ringing).sum::<u64>() + grace + u64::from(is_fed) * fade.0
-        };
-        let is_inside = |slot: u16| chain.contains(&slot);
-        let is_signal = |edge: &EdgeDef| matches!(edge.to.1, Socket::Input(_));
-        draft.unlink_all(0, Some(fade), |edge| {
-            is_inside(edge.to.0) && !is_inside(edge.from.0) && is_signal(edge)
-        });
-        draft.unlink_all(wait, (!is_fed).then_some(fade), |edge| {
-            is_inside(edge.to.0) || is_inside(edge.from.0)
-        });
-        draft.retire(chain, None);
     }
 }
 

@@ -68,13 +68,16 @@ pub struct BusState {
 
 /// The value that each switch gives to a node's parameter.
 pub fn settings(definition: &Definition, switches: impl Fn(&Bus) -> Switches) -> Vec<(u16, u8, f32)> {
-    let is_soloed = |bus: &BusDef| switches(&bus.name).is_soloed;
-    let ancestors = |bus: &BusDef| {
-        let parent = |bus: &BusDef| definition.bus(bus.parent.as_ref()?).ok();
-        std::iter::successors(parent(bus), move |bus| parent(bus)).take(definition.buses.len())
-    };
-    let has_solo = definition.live_buses().any(is_soloed);
-    let is_heard = |bus: &BusDef| !has_solo || is_soloed(bus) || ancestors(bus).any(is_soloed);
+    let buses = Vec::from_iter(definition.live_buses());
+    let mut heard =
+        BTreeSet::from_iter(buses.iter().filter(|bus| switches(&bus.name).is_soloed).map(|bus| bus.junction));
+    let has_solo = !heard.is_empty();
+    let mut parents = Vec::from_iter(buses.iter().filter(|bus| heard.contains(&bus.junction)));
+    while let Some(parent) = parents.pop() {
+        let children = buses.iter().filter(|bus| bus.parent.as_ref() == Some(&parent.name));
+        parents.extend(children.filter(|child| heard.insert(child.junction)));
+    }
+    let is_heard = |bus: &BusDef| !has_solo || heard.contains(&bus.junction);
     // A bus that only passes a soloed one on is open, and its own sounds are not.
     let mut open =
         BTreeSet::from_iter(definition.live_buses().filter(|bus| is_heard(bus)).map(|bus| bus.junction));

@@ -12,6 +12,7 @@ use fearless_simd_macros::simd;
 #[simd]
 pub fn all<S: Simd>(_: S, rack: &mut Rack, clock: u64, frames: usize) {
     let Rack { nodes, wiring, scratch, panics, .. } = rack;
+    share_voices(nodes, &wiring.heirs, clock, frames);
     for step in &wiring.steps {
         let slot = usize::from(step.node);
         let Some(node) = &mut nodes[slot] else { continue };
@@ -24,6 +25,20 @@ pub fn all<S: Simd>(_: S, rack: &mut Rack, clock: u64, frames: usize) {
         node.run(clock, frames);
         *panics += u64::from(node.has_panicked != had_panicked);
         node.outputs.iter_mut().for_each(|port| port.remember(clock, frames));
+    }
+}
+
+/// Feeds both halves of a cross-fade in full, whichever of them a sound plays into.
+#[inline(always)]
+fn share_voices(nodes: &mut [Option<Box<Node>>], heirs: &[[usize; 2]], clock: u64, frames: usize) {
+    let (sums, copies) =
+        (heirs.iter().map(|&pair| (pair, false)), heirs.iter().rev().map(|&[old, heir]| ([heir, old], true)));
+    for (pair, is_copy) in sums.chain(copies) {
+        let Ok([Some(from), Some(to)]) = nodes.get_disjoint_mut(pair) else { continue };
+        from.voices.is_loud &= std::mem::replace(&mut from.voices_frame, clock) == clock;
+        to.voices.is_loud &= std::mem::replace(&mut to.voices_frame, clock) == clock && !is_copy;
+        let route = Route { delay: 0, may_take: false, clock, frames };
+        route.carry(&mut from.voices, &mut to.voices, Value::Steady(1.0), &mut []);
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Wiring {
     pub edges: Vec<Edge>,
     /// Indices into `edges`, in the order of their ids.
     pub by_id: Vec<usize>,
+    /// Each node that is being replaced and its heir, oldest first. The two hear each other's voices.
+    pub heirs: Vec<[usize; 2]>,
     /// The node whose first output is heard.
     pub output: u16,
     /// The shortest feedback. A longer block would need frames that it has not made yet.

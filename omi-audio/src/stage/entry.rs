@@ -39,6 +39,13 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The frame on which it will start, if that is still to come.
+    pub fn first_frame(&self) -> Option<u64> {
+        let start =
+            self.agenda.0.iter().find(|item| matches!(item.action, Action::Hold(Hold::Unstarted, false)));
+        start.map(|item| item.moment.frame)
+    }
+
     /// It has not started. `detune` is a factor on its rate.
     pub fn new(material: Material, play: Play, detune: f32, rate: SampleRate) -> Self {
         let is_generated = material.clip().is_none();

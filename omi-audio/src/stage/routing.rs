@@ -2,6 +2,7 @@
 
 use super::Stage;
 use super::agenda::Moment;
+use super::entry::Entry;
 use crate::graph::{Bus, GraphError, Place, Revised, Switches};
 use crate::link::{Change, Command, Control, Outputs};
 use crate::play::Routing;
@@ -26,16 +27,35 @@ impl Stage {
 
     pub fn switch(&mut self, bus: &Bus, change: impl FnOnce(&mut Switches)) -> Result<(), GraphError> {
         self.graph.switch(bus, self.time.now, change)?;
-        self.limit_voices();
+        self.follow_switches();
         Ok(())
+    }
+
+    fn follow_switches(&mut self) {
+        let graph = &self.graph;
+        self.master.forget(|turn| graph.is_switch(turn));
+        for (frame, turn) in self.graph.switch_turns(self.time.now) {
+            self.plan_control(Moment::at(frame), Control::Param(turn));
+        }
+        self.limit_voices();
+        self.reroute_each(|entry| !entry.manner.routing.sends.is_empty());
+    }
+
+    fn reroute_each(&mut self, is_chosen: impl Fn(&Entry) -> bool) {
+        let slots = self.sounds.slots().filter(|&slot| is_chosen(self.sounds.entry(slot)));
+        Vec::from_iter(slots).into_iter().for_each(|slot| self.reroute(slot));
     }
 
     fn follow(&mut self, Revised { frame, turns, retired, moves_sounds }: Revised) {
         self.master.forget(|turn| retired.contains(&turn.node));
         let moment = Moment::at(frame.max(self.time.now));
         turns.into_iter().for_each(|turn| self.plan_control(moment, Control::Param(turn)));
-        self.reroutings.extend(moves_sounds.then_some(frame));
-        self.limit_voices();
+        let waits = frame > self.time.now;
+        self.reroutings.extend((moves_sounds || waits).then_some(frame));
+        if moves_sounds && waits {
+            self.reroute_each(|entry| entry.first_frame().is_some());
+        }
+        self.follow_switches();
         self.reroute_if_due();
     }
 
@@ -46,7 +66,7 @@ impl Stage {
     }
 
     fn limit_voices(&mut self) {
-        let limits = self.graph.voice_limits();
+        let limits = self.graph.voice_limits(self.time.now);
         if limits != self.voice_limits {
             (self.voice_limits, self.is_crowded, self.is_unsettled) = (limits, true, true);
         }
@@ -57,6 +77,8 @@ impl Stage {
         if self.reroutings.extract_if(.., |frame| *frame <= now).count() == 0 {
             return;
         }
+        self.graph.settle(now);
+        self.limit_voices();
         for slot in Vec::from_iter(self.sounds.slots()) {
             let Routing { to, sends } = &mut self.sounds.entry_mut(slot).manner.routing;
             for place in sends.iter_mut().map(|(place, _)| place).chain([to]) {
@@ -71,7 +93,8 @@ impl Stage {
     /// Acts on a change to where a sound plays.
     pub(super) fn reroute(&mut self, slot: usize) {
         let (entry, now) = (self.sounds.entry(slot), self.time.now);
-        let (outputs, voice) = (self.outputs(&entry.manner.routing, now), entry.voice);
+        let (outputs, voice) =
+            (self.outputs(&entry.manner.routing, entry.first_frame().unwrap_or(now)), entry.voice);
         self.replanned.extend((!entry.agenda.0.is_empty()).then_some(slot));
         self.is_crowded |= self.sounds.set_inlet(slot, outputs[0].0) && !self.voice_limits.is_empty();
         if let Some(voice) = voice {
@@ -83,10 +106,12 @@ impl Stage {
     /// The first is the sound's own destination.
     pub(super) fn outputs(&self, Routing { to, sends }: &Routing, frame: u64) -> Outputs {
         let mut outputs = Outputs::new();
-        outputs.push((self.graph.sound_inlet(to, frame).unwrap_or(self.graph.master_inlet()), 1.0));
+        let own = self.graph.sound_inlet(to, frame).unwrap_or(self.graph.master_inlet());
+        outputs.push((own, 1.0));
         for (node, level) in
             sends.iter().filter_map(|(place, level)| Some((self.graph.sound_inlet(place, frame)?, *level)))
         {
+            let level = level * self.graph.send_share(own, node, frame);
             match outputs.iter_mut().find(|(known, _)| *known == node) {
                 Some((_, sum)) => *sum += level,
                 None => outputs.push((node, level)),

@@ -180,7 +180,7 @@ impl Stage {
         Start {
             load: entry.load(&entry.material, &entry.form()),
             gains: self.sounds.ears(slot),
-            outputs: self.outputs(&entry.manner.routing, now),
+            outputs: self.outputs(&entry.manner.routing, entry.first_frame().unwrap_or(now)),
             fader: entry.fader,
             lag: self.lag(slot),
             playhead: entry.transport.playhead_at(now),

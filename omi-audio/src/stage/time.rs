@@ -111,7 +111,9 @@ impl Time {
             }
         };
         let first = self.tempo.iter().rposition(|stretch| stretch.is_new_count).unwrap_or(0);
-        (self.tempo.iter().enumerate().skip(first).find_map(comes_in).unwrap_or(frame_in(&self.tempo[first]))
+        let passed_in =
+            self.tempo[first..].iter().rfind(|stretch| stretch.beat <= beat).unwrap_or(&self.tempo[first]);
+        (self.tempo.iter().enumerate().skip(first).find_map(comes_in).unwrap_or(frame_in(passed_in))
             - present) as i64
     }
 }

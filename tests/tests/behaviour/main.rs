@@ -7,6 +7,7 @@ mod buses;
 mod clicks;
 mod clips;
 mod control;
+mod cross_fades;
 mod curves;
 mod dialects;
 mod doppler;

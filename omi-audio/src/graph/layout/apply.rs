@@ -3,7 +3,7 @@
 use super::{BusLayout, BusSpec, InsertSpec, LayoutError, SendSpec, fault};
 use crate::graph::books::Graph;
 use crate::graph::compile;
-use crate::graph::definition::{BusDef, EdgeDef};
+use crate::graph::definition::{BusDef, EdgeDef, NodeDef};
 use crate::graph::effect::Effect;
 use crate::graph::error::{GraphError, check, within};
 use crate::graph::handles::{Bus, Outlet};
@@ -26,7 +26,7 @@ fn db_of(gain: f32) -> f32 {
 
 fn effect_of(insert: &InsertSpec) -> Effect {
     let values = insert.params.iter().map(|(name, value)| (name.clone().into(), *value)).collect();
-    Effect { kind: insert.kind.clone().into(), values, is_mono: false }
+    Effect { kind: insert.kind.clone().into(), values, is_mono: insert.mono }
 }
 
 impl Patch<'_> {
@@ -50,6 +50,9 @@ impl Patch<'_> {
             self.remove_bus(name)?;
         }
         for (index, spec) in specs.iter().enumerate() {
+            if spec.name.to_string().trim().is_empty() {
+                return Err(fault(format!("buses[{index}].name"), "is empty"));
+            }
             if specs[..index].iter().any(|earlier| earlier.name == spec.name) {
                 return Err(at(index, "name")(GraphError::BusExists(spec.name.clone())));
             }
@@ -72,14 +75,18 @@ impl Patch<'_> {
                 return Err(at(index, "send")(GraphError::Master));
             }
             self.draft.definition.buses[bus].parent = parent.clone();
+            let is_sent_to =
+                |parent: &Bus| spec.sends.iter().any(|send| send.to == *parent && !send.pre_fader);
+            let outlet = |bus: &Bus, pre_fader: bool| if pre_fader { bus.pre_fader() } else { bus.into() };
             wanted.extend(
                 parent
+                    .filter(|parent| !is_sent_to(parent))
                     .map(|parent| (index, "send".to_string(), Outlet::from(&spec.name), parent.into(), 1.0)),
             );
-            for (number, SendSpec { to, level_db, pre_fader }) in spec.sends.iter().enumerate() {
+            for (number, SendSpec { to, level_db, pre_fader, inverted }) in spec.sends.iter().enumerate() {
                 let level = gain_of("the level", *level_db)
                     .map_err(at(index, &format!("sends[{number}].level_db")))?;
-                let from = if *pre_fader { spec.name.pre_fader() } else { (&spec.name).into() };
+                let (from, level) = (outlet(&spec.name, *pre_fader), if *inverted { -level } else { level });
                 wanted.push((index, format!("sends[{number}].to"), from, to.into(), level));
             }
             for (number, (insert, &slot)) in
@@ -87,7 +94,12 @@ impl Patch<'_> {
             {
                 let (field, to) =
                     (format!("inserts[{number}].sidechain"), self.draft.definition.handle(slot).sidechain());
-                wanted.extend(insert.sidechain.as_ref().map(|key| (index, field, key.into(), to, 1.0)));
+                wanted.extend(
+                    insert
+                        .sidechain
+                        .as_ref()
+                        .map(|key| (index, field, outlet(key, insert.pre_fader), to, 1.0)),
+                );
             }
         }
         let mut links = Vec::<(compile::Ends, f32, usize, String)>::new();
@@ -119,7 +131,10 @@ impl Patch<'_> {
     fn lay_out_inserts(&mut self, spec: &BusSpec) -> Result<(), (String, GraphError)> {
         let old = self.draft.definition.bus(&spec.name).map_or(Vec::new(), |bus| bus.inserts.clone());
         let is_kept = |(&slot, insert): (&u16, &InsertSpec)| {
-            self.draft.definition.node(slot).kind.name.eq_ignore_ascii_case(&insert.kind)
+            let NodeDef { kind, channels, made_with, .. } = self.draft.definition.node(slot);
+            kind.name.eq_ignore_ascii_case(&insert.kind)
+                && (*channels == 1) == (insert.mono || kind.is_mono)
+                && self.values_of(&effect_of(insert)).is_ok_and(|values| (kind.has_room)(made_with, &values))
         };
         let kept = old.iter().zip(&spec.inserts).take_while(|&pair| is_kept(pair)).count();
         for &slot in old[kept..].iter().rev() {
@@ -182,19 +197,24 @@ impl Graph {
             InsertSpec {
                 kind: kind.name.into(),
                 sidechain: key.and_then(|edge| name_of(&|bus| bus.fader == edge.from.0)),
+                pre_fader: key.is_some_and(|edge| {
+                    edge.from.1 == 1 && name_of(&|bus| bus.fader == edge.from.0).is_some()
+                }),
+                mono: definition.node(slot).channels == 1 && !kind.is_mono,
                 params: kind.params.iter().map(|info| info.param.0.into()).zip(self.targets(slot)).collect(),
             }
         };
         let spec = |bus: &BusDef| {
             let send = |edge: &EdgeDef| {
                 let (to, pre_fader) = (name_of(&|other| other.junction == edge.to.0)?, edge.from.1 == 1);
-                (pre_fader || bus.parent.as_ref() != Some(&to)).then(|| SendSpec {
+                (pre_fader || bus.parent.as_ref() != Some(&to) || edge.envelope.to != 1.0).then(|| SendSpec {
                     to,
-                    level_db: db_of(edge.envelope.to),
+                    level_db: db_of(edge.envelope.to.abs()),
+                    inverted: edge.envelope.to < 0.0,
                     pre_fader,
                 })
             };
-            let Switches { is_muted, is_soloed, voices, .. } = self.switches(&bus.name);
+            let Switches { is_muted, is_soloed, voices, .. } = self.switchboard.at(&bus.name, u64::MAX);
             BusSpec {
                 name: bus.name.clone(),
                 send: bus.parent.clone(),

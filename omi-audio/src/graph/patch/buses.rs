@@ -9,9 +9,6 @@ use crate::graph::switches::{FADER, JUNCTION};
 use crate::rack::{Meter, Socket};
 use std::sync::Arc;
 
-/// The seconds for which a removed bus still takes its sounds, which move at the next call after its frame.
-const GRACE_SECONDS: f64 = 0.25;
-
 impl Patch<'_> {
     /// Adds a bus that plays into `parent`.
     pub fn add_bus(&mut self, bus: impl Into<Bus>, parent: impl Into<Bus>) -> Result<(), GraphError> {
@@ -44,7 +41,7 @@ impl Patch<'_> {
         for child in Vec::from_iter(children.map(|child| child.name.clone())) {
             self.route(child, parent)?;
         }
-        self.ring_out(&bus.chain(), self.draft.rate.frames(GRACE_SECONDS));
+        self.ring_out(&bus.chain(), true);
         Ok(())
     }
 
@@ -53,13 +50,9 @@ impl Patch<'_> {
     pub fn insert(&mut self, bus: impl Into<Bus>, effect: Effect) -> Result<Node, GraphError> {
         let index = self.draft.definition.bus_index(&bus.into())?;
         let slot = self.make(&effect, Role::Insert)?;
-        let BusDef { junction, ref mut inserts, fader, .. } = self.draft.definition.buses[index];
-        let (last, fader) = ((inserts.last().copied().unwrap_or(junction), 0), (fader, Socket::Input(0)));
-        inserts.push(slot);
-        // The signal crosses over at the insert's input, so the two paths sum to what there was.
-        self.draft.unlink_all(0, self.fade, |edge| (edge.from, edge.to) == (last, fader));
-        self.draft.link(last, (slot, Socket::Input(0)), 1.0, None, self.fade);
-        self.draft.link((slot, 0), fader, 1.0, None, None);
+        let at = self.draft.definition.buses[index].inserts.len();
+        self.draft.definition.buses[index].inserts.push(slot);
+        self.restring(index, at, slot);
         Ok(self.draft.definition.handle(slot))
     }
 
