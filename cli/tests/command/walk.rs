@@ -97,9 +97,9 @@ fn keys_the_mouse_and_a_changed_file_change_what_is_heard() {
     let _window = Running(walk.stdout(Stdio::null()).spawn().unwrap());
 
     let marker = [94, 224, 255];
-    let in_middle = |colour: &dyn Fn(usize, usize) -> [u8; 3]| (340..400).any(|x| colour(x, 305) == marker);
+    let in_middle = |colour: &dyn Fn(usize, usize) -> [u8; 3]| (340..400).any(|x| colour(x, 295) == marker);
     display.shows("the emitter is ahead", in_middle);
-    display.input("mousemove 372 305 search --name scene.gltf windowfocus --sync");
+    display.input("mousemove 372 295 search --name scene.gltf windowfocus --sync");
     display.meters("nothing plays", [false; 2]);
     display.input("key space");
     display.meters("the one-shot is heard", [true; 2]);
@@ -108,17 +108,21 @@ fn keys_the_mouse_and_a_changed_file_change_what_is_heard() {
     display.meters("the click started the source", [true; 2]);
     display.shows("the field is lit", |colour| colour(1012, 330)[0] > 120);
 
-    display.input("mousemove 264 620 click 1");
+    display.input("mousemove 264 598 click 1");
     display.meters("it is muted", [false; 2]);
     display.input("click 1");
     display.meters("it is back", [true; 2]);
+    display.input("mousemove 258 140 click 1");
+    display.meters("its bus is muted", [false; 2]);
+    display.input("click 1");
+    display.meters("its bus is back", [true; 2]);
     display.input("keydown s");
     display.meters("the listener has walked out of range", [false; 2]);
     display.input("keyup s key r");
     display.meters("the listener is back at the start", [true; 2]);
-    display.input("mousemove 200 150 mousedown 1 sleep 0.3 mousemove 220 150 sleep 0.3 mousemove 400 150 sleep 0.3 mouseup 1");
+    display.input("mousemove 200 230 mousedown 1 sleep 0.3 mousemove 220 230 sleep 0.3 mousemove 400 230 sleep 0.3 mouseup 1");
     display.shows("the drag turned the listener to the right", |colour| {
-        (0..300).any(|x| colour(x, 305) == marker)
+        (0..300).any(|x| colour(x, 295) == marker)
     });
     display.input("key r");
     display.shows("the emitter is ahead again", in_middle);
