@@ -25,6 +25,7 @@ mod error;
 mod handles;
 mod layout;
 mod patch;
+mod replica;
 mod switchboard;
 mod switches;
 

@@ -1,8 +1,8 @@
 //! The control side's books on the graph: its definition, its parameters, and what the mixer has still to be told.
 
 use super::compile::compile;
-use super::definition::{Definition, Role};
-use super::draft::{self, Draft};
+use super::definition::Definition;
+use super::draft::Draft;
 use super::error::{GraphError, check, within};
 use super::handles::{Bus, Node, Place, Ramp};
 use super::patch::Patch;
@@ -10,8 +10,8 @@ use super::switchboard::Switchboard;
 use super::switches::Switches;
 use crate::effects;
 
-use crate::processor::{Kind, Param, ParamRate, Setup};
-use crate::rack::{Automation, Envelope, Glide, MOST_WAITING, Meter, Order, Socket, Turn};
+use crate::processor::{Kind, Param, ParamRate};
+use crate::rack::{Automation, Glide, MOST_WAITING, Order, Turn};
 use crate::sample_rate::SampleRate;
 use std::sync::Arc;
 
@@ -279,28 +279,5 @@ impl Graph {
 
     pub fn successor(&self, node: Node, frame: u64) -> Node {
         self.definition.successor(node, frame)
-    }
-
-    /// What gives another mixer this graph at rest, with every change made, and with no generator heard.
-    pub fn replica(&self) -> Vec<Order> {
-        let (mut definition, mut orders) = (self.definition.clone(), Vec::new());
-        for (slot, node) in self.definition.nodes() {
-            let role = if let Role::Fader(_) = node.role {
-                Role::Fader(Meter::new(self.rate).into())
-            } else {
-                node.role.clone()
-            };
-            let setup = Setup { rate: self.rate, channels: node.channels, params: &self.targets(slot) };
-            orders.push(Order::Install(slot, Some(draft::make(&node.kind, &role, setup).0)));
-            definition.node_mut(slot).histories = Default::default();
-        }
-        for edge in &mut definition.edges {
-            let is_generated =
-                self.definition.node(edge.from.0).kind.inputs == 0 && matches!(edge.to.1, Socket::Input(_));
-            edge.envelope = Envelope::steady(if is_generated { 0.0 } else { edge.envelope.to });
-        }
-        let wiring = compile(&mut definition, 0, &mut orders).expect("it has been compiled before");
-        orders.push(Order::Rewire(Some(wiring.into())));
-        orders
     }
 }
