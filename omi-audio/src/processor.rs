@@ -156,7 +156,8 @@ impl Kind {
         }
     }
 
-    /// Adds a parameter. The range must be finite, and hold the default.
+    /// Adds a parameter. The range must be finite, and hold the default. The name may not be one that a layout file
+    /// gives to every insert: `kind`, `sidechain`, `pre_fader` or `mono`.
     pub fn param(mut self, param: Param, range: RangeInclusive<f32>, default: f32, rate: ParamRate) -> Self {
         self.params.push(ParamInfo { param, range, default, rate });
         self
@@ -199,8 +200,8 @@ impl Kind {
     pub(crate) fn is_usable(&self) -> bool {
         let is_sound = |(index, info): (usize, &ParamInfo)| {
             let is_finite = (info.range.end() - info.range.start()).is_finite();
-            // A layout file has these two beside the parameters.
-            let is_reserved = ["kind", "sidechain"].contains(&info.param.0);
+            // A layout file has these beside the parameters.
+            let is_reserved = ["kind", "sidechain", "pre_fader", "mono"].contains(&info.param.0);
             is_finite
                 && info.range.contains(&info.default)
                 && self.find(info.param.0) == Some(index)

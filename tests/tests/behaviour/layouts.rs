@@ -121,3 +121,16 @@ fn an_error_names_the_field_and_changes_nothing() {
         assert!(error.to_string().starts_with(message) && engine.bus_layout() == before, "{text}: {error}");
     }
 }
+
+#[test]
+fn a_parameter_cannot_have_the_name_of_an_inserts_own_field() {
+    use omi_audio::graph::{Io, Kind, Param, ParamRate, Processor};
+    struct Wire;
+    impl Processor for Wire {
+        fn process(&mut self, _: Io<'_, '_>) {}
+    }
+    for name in ["kind", "sidechain", "pre_fader", "mono", "width"] {
+        let kind = Kind::new("wire", |_| Wire).param(Param(name), 0.0..=1.0, 0.0, ParamRate::Control);
+        assert_eq!(Engine::offline().register(kind).is_ok(), name == "width", "{name}");
+    }
+}
