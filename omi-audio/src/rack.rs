@@ -114,10 +114,9 @@ impl Rack {
     /// The sum that voices add to, to play into a node in the block that begins on `clock`.
     #[inline]
     pub fn inlet(&mut self, slot: u16, clock: u64, frames: usize) -> Option<&mut Stereo> {
-        let node = self.nodes.get_mut(usize::from(slot))?.as_mut()?;
-        node.voices.is_loud &= std::mem::replace(&mut node.voices_frame, clock) == clock;
-        node.voices.wake(frames);
-        node.voices.planes.as_mut_array()
+        let voices = self.nodes.get_mut(usize::from(slot))?.as_mut()?.voices_for(clock);
+        voices.wake(frames);
+        voices.planes.as_mut_array()
     }
 
     /// Runs every node, once the voices are in, and returns what is to be heard.

@@ -1,8 +1,7 @@
 //! The engine's calls that concern time.
 
 use super::Engine;
-use super::cue::{self, Order};
-use crate::stage::Moment;
+use super::cue::Order;
 use crate::warning::Parameter;
 
 impl Engine {
@@ -52,7 +51,7 @@ impl Engine {
     /// its number.
     pub fn set_beat(&mut self, beat: f64) {
         if self.accepts(beat.is_finite(), Parameter::Tempo) {
-            self.change_tempo(Order::Tempo { beat: Some(beat), beats_per_minute: None });
+            self.order(Order::Tempo { beat: Some(beat), beats_per_minute: None });
         }
     }
 
@@ -65,14 +64,7 @@ impl Engine {
     /// it replaces any change of tempo that was scheduled for later.
     pub fn set_tempo(&mut self, beats_per_minute: f64) {
         if self.accepts((1e-3..=1e6).contains(&beats_per_minute), Parameter::Tempo) {
-            self.change_tempo(Order::Tempo { beat: None, beats_per_minute: Some(beats_per_minute) });
-        }
-    }
-
-    fn change_tempo(&mut self, order: Order) {
-        match &mut self.cue {
-            Some(cue) => cue.orders.push(order),
-            None => self.command(|stage| cue::carry_out(stage, Moment::at(stage.time.now), order)),
+            self.order(Order::Tempo { beat: None, beats_per_minute: Some(beats_per_minute) });
         }
     }
 }

@@ -65,6 +65,14 @@ impl Engine {
         self.together(|engine| engine.close(cue, late)).map(|()| result)
     }
 
+    /// Adds to the group that is being gathered or, outside one, acts now.
+    pub(super) fn order(&mut self, order: Order) {
+        match &mut self.cue {
+            Some(cue) => cue.orders.push(order),
+            None => self.command(|stage| carry_out(stage, Moment::at(stage.time.now), order)),
+        }
+    }
+
     fn close(
         &mut self,
         Cue { when, is_nested, mut inner, orders, sounds, error }: Cue,
@@ -89,12 +97,8 @@ impl Engine {
         stage.commit_revision();
         // The outer group's own go first, since an inner one may be for a sound or a beat of theirs.
         for (moment, orders) in inner.pop().into_iter().chain(inner) {
-            let ahead = moment.beat.map_or(0, |(beat, _)| stage.time.frames_to_beat(beat));
-            let frame = if moment.beat.is_some() {
-                stage.time.now.saturating_add_signed(ahead)
-            } else {
-                moment.frame
-            };
+            let frame_of = |(beat, _)| stage.time.now.saturating_add_signed(stage.time.frames_to_beat(beat));
+            let frame = moment.beat.map_or(moment.frame, frame_of);
             let moment = Moment { frame: frame.clamp(stage.time.now, Moment::LAST), ..moment };
             orders.into_iter().for_each(|order| carry_out(stage, moment, order));
         }
@@ -120,7 +124,7 @@ pub fn moment_of(stage: &Stage, when: When, late: Late) -> Result<Moment, Schedu
     }
 }
 
-pub fn carry_out(stage: &mut Stage, moment: Moment, order: Order) {
+fn carry_out(stage: &mut Stage, moment: Moment, order: Order) {
     match order {
         Order::Sound(sound, action) => {
             _ = stage.sounds.find(sound).map(|slot| stage.plan(slot, moment, action))

@@ -102,11 +102,10 @@ impl Engine {
 
     fn turn(&mut self, place: &Place, param: Param, to: Option<f32>, ramp: Option<Ramp>) {
         let is_quiet = self.cue.is_none() && self.stage.graph.first_sound >= self.now();
-        match (self.stage.graph.turn_of(place, param, to, ramp, is_quiet), &mut self.cue) {
-            (Ok(turn), Some(cue)) => cue.orders.push(Order::Master(Control::Param(turn))),
-            (Ok(turn), None) => self.command(|stage| stage.control(Control::Param(turn))),
-            (Err(GraphError::Stale), _) => {}
-            (Err(error), _) => self.complain(error),
+        match self.stage.graph.turn_of(place, param, to, ramp, is_quiet) {
+            Ok(turn) => self.order(Order::Master(Control::Param(turn))),
+            Err(GraphError::Stale) => {}
+            Err(error) => self.complain(error),
         }
     }
 

@@ -12,7 +12,7 @@ impl Engine {
     /// Sets the author's linear gain on everything, within [`GAINS`]. The player's volume multiplies it.
     pub fn set_master_gain(&mut self, gain: f32) {
         if self.accepts(GAINS.contains(&gain), Parameter::Gain) {
-            self.control(Control::Gain(gain));
+            self.order(Order::Master(Control::Gain(gain)));
         }
     }
 
@@ -43,7 +43,7 @@ impl Engine {
     /// Blends everything from clear (0) to underwater (1): a low-pass at 450 Hz. Other numbers are clamped.
     pub fn set_muffle(&mut self, amount: f32) {
         if self.accepts(amount.is_finite(), Parameter::Muffle) {
-            self.control(Control::Muffle(amount.clamp(0.0, 1.0)));
+            self.order(Order::Master(Control::Muffle(amount.clamp(0.0, 1.0))));
         }
     }
 
@@ -67,12 +67,5 @@ impl Engine {
     fn send_volume(&mut self) {
         let (volume, is_on) = (self.settings.volume, self.settings.is_audible());
         self.command(|stage| stage.set_volume(volume, is_on));
-    }
-
-    fn control(&mut self, control: Control) {
-        match &mut self.cue {
-            Some(cue) => cue.orders.push(Order::Master(control)),
-            None => self.command(|stage| stage.control(control)),
-        }
     }
 }

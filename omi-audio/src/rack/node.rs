@@ -25,7 +25,7 @@ pub struct Node {
     pub unit: Unit,
     /// The voices that play into it, which is silent unless it was filled for the block on `voices_frame`.
     pub voices: Port,
-    pub voices_frame: u64,
+    voices_frame: u64,
     /// The first is also where its first input is summed.
     pub outputs: Vec<Port>,
     pub further_inputs: Vec<Port>,
@@ -51,10 +51,17 @@ impl Node {
         }
     }
 
+    /// Its voices for the block that begins on `clock`. What was left from an earlier block is silence.
+    #[inline(always)]
+    pub fn voices_for(&mut self, clock: u64) -> &mut Port {
+        self.voices.is_loud &= std::mem::replace(&mut self.voices_frame, clock) == clock;
+        &mut self.voices
+    }
+
     /// Lets a junction's gain act on its voices.
     #[inline(always)]
     pub fn gate_voices(&mut self, clock: u64, frames: usize) {
-        if let (Unit::Junction, true) = (&self.unit, self.voices.is_loud) {
+        if self.voices_for(clock).is_loud && matches!(self.unit, Unit::Junction) {
             self.knobs[0].signal.is_loud = false;
             self.knobs[0].prepare(clock, frames);
             let gain = self.knobs[0].value(clock, 0, frames);

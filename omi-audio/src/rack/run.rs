@@ -35,17 +35,16 @@ fn share_voices(nodes: &mut [Option<Box<Node>>], heirs: &[[usize; 2]], clock: u6
         (heirs.iter().map(|&pair| (pair, false)), heirs.iter().rev().map(|&[old, heir]| ([heir, old], true)));
     for (pair, is_copy) in sums.chain(copies) {
         let Ok([Some(from), Some(to)]) = nodes.get_disjoint_mut(pair) else { continue };
-        from.voices.is_loud &= std::mem::replace(&mut from.voices_frame, clock) == clock;
-        to.voices.is_loud &= std::mem::replace(&mut to.voices_frame, clock) == clock && !is_copy;
+        let (from, to) = (from.voices_for(clock), to.voices_for(clock));
+        to.is_loud &= !is_copy;
         let route = Route { delay: 0, may_take: false, clock, frames };
-        route.carry(&mut from.voices, &mut to.voices, Value::Steady(1.0), &mut []);
+        route.carry(from, to, Value::Steady(1.0), &mut []);
     }
 }
 
 /// Empties a node's inputs, and puts its voices into the first.
 #[inline(always)]
 fn begin(node: &mut Node, step: &Step, scratch: &mut [Plane; 3], clock: u64, frames: usize) {
-    node.voices.is_loud &= node.voices_frame == clock;
     node.gate_voices(clock, frames);
     node.voices.remember(clock, frames);
     (node.outputs[0].is_loud, node.sidechain.is_loud, node.has_key) = (false, false, false);

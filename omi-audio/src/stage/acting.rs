@@ -19,7 +19,7 @@ impl Stage {
         entry.transport.holds = entry.transport.holds.with(Hold::Frozen, is_frozen);
         let is_stream = !matches!(entry.material, Material::Memory(..));
         let (sound, slot) = self.sounds.insert(entry);
-        let inlet = self.outputs(&self.sounds.entry(slot).manner.routing, self.time.now)[0].0;
+        let inlet = self.inlet(&self.sounds.entry(slot).manner.routing.to, self.time.now);
         self.sounds.set_inlet(slot, inlet);
         self.streams.extend(is_stream.then_some(slot));
         sound

@@ -50,11 +50,7 @@ impl Master {
 impl Stage {
     pub fn set_volume(&mut self, volume: f32, is_on: bool) {
         self.master.is_on = is_on;
-        self.control(Control::Volume(if is_on { volume } else { 0.0 }));
-    }
-
-    pub fn control(&mut self, control: Control) {
-        self.plan_control(Moment::at(self.time.now), control);
+        self.plan_control(Moment::at(self.time.now), Control::Volume(if is_on { volume } else { 0.0 }));
     }
 
     pub fn plan_control(&mut self, moment: Moment, control: Control) {

@@ -103,10 +103,15 @@ impl Stage {
         }
     }
 
+    /// The node that a sound plays into, apart from its sends.
+    pub(super) fn inlet(&self, to: &Place, frame: u64) -> u16 {
+        self.graph.sound_inlet(to, frame).unwrap_or(self.graph.master_inlet())
+    }
+
     /// The first is the sound's own destination.
     pub(super) fn outputs(&self, Routing { to, sends }: &Routing, frame: u64) -> Outputs {
         let mut outputs = Outputs::new();
-        let own = self.graph.sound_inlet(to, frame).unwrap_or(self.graph.master_inlet());
+        let own = self.inlet(to, frame);
         outputs.push((own, 1.0));
         for (node, level) in
             sends.iter().filter_map(|(place, level)| Some((self.graph.sound_inlet(place, frame)?, *level)))
