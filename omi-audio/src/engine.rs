@@ -9,6 +9,7 @@ mod reports;
 mod sound_control;
 mod space;
 mod starting;
+mod surroundings;
 
 use crate::cache::Clips;
 

@@ -67,6 +67,7 @@ mod stage;
 mod stats;
 mod stream;
 mod synth;
+mod walls;
 mod warning;
 mod zzfx;
 
@@ -91,5 +92,6 @@ pub use stage::{Ending, Sound, SoundState};
 pub use stats::Stats;
 pub use stream::Generator;
 pub use synth::Synth;
+pub use walls::{Ray, Walls};
 pub use warning::{Parameter, Warning};
 pub use zzfx::{Preset, Wave, Zzfx, ZzfxError};

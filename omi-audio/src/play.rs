@@ -68,7 +68,12 @@ pub struct Manner {
     pub doppler: f32,
     /// Hertz, and the metres at which that is the cutoff.
     pub low_pass: Option<[f32; 2]>,
+    /// The hertz that the air leaves at its maximum distance.
+    pub air_cutoff: Option<f32>,
     pub panning_strength: f32,
+    /// As the application gave it, in place of what the walls would.
+    pub occlusion: Option<f32>,
+    pub carrier: Option<u32>,
 }
 
 impl Default for Play {
@@ -110,7 +115,10 @@ impl Play {
                 ignores_pause: false,
                 doppler: 1.0,
                 low_pass: None,
+                air_cutoff: None,
                 panning_strength: 1.0,
+                occlusion: None,
+                carrier: None,
             },
         }
     }
@@ -197,6 +205,25 @@ impl Play {
         self
     }
 
+    /// Dulls a positional sound as air does: the cutoff falls evenly in octaves, from 20 kHz at its reference distance
+    /// to `hz`, which is above 0, at its maximum. With no maximum it does nothing.
+    pub fn air_absorption(mut self, hz: f32) -> Self {
+        self.manner.air_cutoff = Some(hz);
+        self
+    }
+
+    /// As [`Engine::set_occlusion`](crate::Engine::set_occlusion), from its first frame.
+    pub fn occlusion(mut self, amount: impl Into<Option<f32>>) -> Self {
+        self.manner.occlusion = amount.into();
+        self
+    }
+
+    /// Your number for the object that carries it. Each of its [rays](crate::Ray) has that, so as to pass through it.
+    pub fn carrier(mut self, object: u32) -> Self {
+        self.manner.carrier = Some(object);
+        self
+    }
+
     /// How far its place pans it, from 0 (always the centre) to 1, the default.
     pub fn panning_strength(mut self, strength: f32) -> Self {
         self.manner.panning_strength = strength;
@@ -247,7 +274,9 @@ impl Play {
 
     /// The first value that cannot be used.
     pub(crate) fn fault(&self) -> Option<Parameter> {
-        let Manner { lap: [start, end], doppler, low_pass, panning_strength, .. } = self.manner;
+        let Manner { lap: [start, end], doppler, low_pass, air_cutoff, panning_strength, occlusion, .. } =
+            self.manner;
+        let mut cutoffs = low_pass.iter().flatten().chain(&air_cutoff);
         let checks = [
             (
                 !self.has_too_many_sends
@@ -259,7 +288,8 @@ impl Play {
             ((0.0..=1.0).contains(&self.random_pitch), Parameter::Rate),
             (self.velocity.is_none_or(Vec3::is_finite), Parameter::Velocity),
             ((0.0..f32::INFINITY).contains(&doppler), Parameter::Doppler),
-            (low_pass.iter().flatten().all(|value| *value > 0.0 && value.is_finite()), Parameter::Curves),
+            (cutoffs.all(|value| *value > 0.0 && value.is_finite()), Parameter::Curves),
+            (is_occlusion(occlusion), Parameter::Occlusion),
             ((0.0..=1.0).contains(&panning_strength), Parameter::Pan),
             (self.pose.is_finite(), Parameter::Pose),
             (GAINS.contains(&self.gain), Parameter::Gain),
@@ -269,6 +299,10 @@ impl Play {
         ];
         route_fault(&self.route).or(checks.into_iter().find(|(usable, _)| !usable).map(|(_, fault)| fault))
     }
+}
+
+pub fn is_occlusion(amount: Option<f32>) -> bool {
+    amount.is_none_or(|amount| (0.0..=1.0).contains(&amount))
 }
 
 pub fn is_time(seconds: f64) -> bool {

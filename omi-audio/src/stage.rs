@@ -14,7 +14,9 @@ mod planning;
 mod pool;
 mod routing;
 mod seating;
+mod shading;
 mod sounds;
+mod steering;
 mod streaming;
 mod time;
 mod transport;
@@ -39,6 +41,7 @@ use fearless_simd::Level;
 use journal::Journal;
 use master::Master;
 use pool::{Pool, Rank};
+use shading::Shading;
 use sounds::Sounds;
 use std::collections::HashMap;
 use time::Time;
@@ -60,6 +63,7 @@ pub struct Stage {
     pub streamer: Streamer,
     pub warnings: Vec<Warning>,
     pub ears: Ears,
+    pub shading: Shading,
     pub listener_motion: Motion,
     pub doppler: Option<Doppler>,
     /// The seconds over which a doppler shift settles.
@@ -106,6 +110,7 @@ impl Stage {
             streamer: Streamer::default(),
             warnings: Vec::new(),
             ears: Ears::default(),
+            shading: Shading::default(),
             listener_motion: Motion::default(),
             doppler: None,
             doppler_lag: moving::LIVE_LAG_SECONDS,
@@ -126,7 +131,7 @@ impl Stage {
 
     /// Whether anything depends on how often it is updated.
     pub fn needs_updates(&self) -> bool {
-        self.has_waiting || self.has_streams()
+        self.has_waiting || self.has_streams() || self.shading.is_gliding
     }
 
     pub fn has_streams(&self) -> bool {

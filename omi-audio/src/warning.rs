@@ -88,6 +88,10 @@ pub enum Parameter {
     Tempo,
     /// The level or the number of a sound's sends.
     Send,
+    /// A sound's occlusion.
+    Occlusion,
+    /// A zone, or the reverb, muffle or gain of an environment.
+    Environment,
 }
 
 impl fmt::Display for Parameter {

@@ -211,7 +211,7 @@ impl Bridge {
         engine.together(|engine| {
             engine.set_listener(camera);
             self.agenda.visit_each(|index| {
-                self.placed[index].apply(engine, &self.document.sources, &self.owner, &mut self.rng)
+                self.placed[index].apply(index, engine, &self.document.sources, &self.owner, &mut self.rng)
             });
             engine.update();
         });
@@ -220,7 +220,16 @@ impl Bridge {
 
     /// How a placed emitter sounds as of the last update, and why, with levels over the next `seconds`.
     pub fn report(&self, key: impl EmitterKey, engine: &mut Engine, seconds: f64) -> Option<Report> {
-        Some(Report::new(self.emitter(key)?, &self.document.sources, engine, seconds))
+        let index = key.find(&self.placed)?;
+        let occlusion = self.occlusion(index, engine)?;
+        Some(Report::new(self.emitter(index)?, occlusion, &self.document.sources, engine, seconds))
+    }
+
+    /// How far a placed emitter is hidden from the listener as of the last update, from 0 to 1. Its index is the
+    /// [carrier](omi_audio::Ray::carrier) of its rays.
+    pub fn occlusion(&self, key: impl EmitterKey, engine: &Engine) -> Option<f32> {
+        let index = key.find(&self.placed)?;
+        Some(self.placed.get(index)?.occlusion(index, engine))
     }
 
     /// Why none of a placed emitter's sources is mixed as of the last update, or `None` if one is. This renders

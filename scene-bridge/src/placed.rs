@@ -25,6 +25,7 @@ pub struct PlacedEmitter {
     aim: Pose,
     gain: f32,
     rate: f32,
+    occlusion: Option<f32>,
     /// Unless it is the usual one. Few have one, and a box keeps the rest small.
     destination: Option<Box<Place>>,
     is_rerouted: bool,
@@ -49,6 +50,7 @@ impl PlacedEmitter {
             aim: Pose::default(),
             gain: emitter.gain,
             rate: 1.0,
+            occlusion: None,
             destination: None,
             is_rerouted: false,
             is_paused: false,
@@ -203,6 +205,14 @@ impl PlacedEmitter {
         }
     }
 
+    /// Gives its occlusion from 0 to 1 or, with `None`, leaves it to the engine's [walls](Engine::set_walls).
+    pub fn set_occlusion(&mut self, amount: impl Into<Option<f32>>) {
+        let amount = amount.into();
+        if self.accepts(amount.is_none_or(|amount| (0.0..=1.0).contains(&amount)), Parameter::Occlusion) {
+            self.was_adjusted |= std::mem::replace(&mut self.occlusion, amount) != amount;
+        }
+    }
+
     /// Replaces its curves.
     pub fn set_kind(&mut self, kind: impl Into<EmitterKind>) {
         let kind = kind.into();
@@ -220,6 +230,14 @@ impl PlacedEmitter {
     /// Lets it be found by the name of its node too.
     pub fn set_node_name(&mut self, name: impl Into<Arc<str>>) {
         self.node_name = Some(name.into());
+    }
+
+    pub(crate) fn occlusion(&self, place: usize, engine: &Engine) -> f32 {
+        let of_sound = self.tracks.iter().find_map(|track| engine.occlusion(track.sound));
+        let walls = engine.walls().filter(|_| self.kind != EmitterKind::Global);
+        let (listener, carrier) = (engine.listener().position(), Some(place as u32));
+        let traced = || walls.map(|walls| walls.occlusion(listener, self.aim.position(), carrier));
+        of_sound.or(self.occlusion).or_else(traced).unwrap_or(0.0)
     }
 
     pub(crate) fn shown_gain(&self) -> f32 {
@@ -253,6 +271,7 @@ impl PlacedEmitter {
     /// Tells the engine what has changed, and returns whether the next update must come here again.
     pub(crate) fn apply(
         &mut self,
+        place: usize,
         engine: &mut Engine,
         sources: &[Source],
         owner: &Owner,
@@ -285,10 +304,17 @@ impl PlacedEmitter {
                 engine.set_rate(track.sound, rate);
                 engine.set_looping(track.sound, track.looping);
                 engine.set_priority(track.sound, track.priority);
+                engine.set_occlusion(track.sound, self.occlusion);
                 if self.is_paused { engine.pause(track.sound) } else { engine.resume(track.sound) }
             }
-            let how =
-                || Play::emitter(self.kind, self.aim).gain(gain).rate(rate).to(destination()).owned_by(owner);
+            let how = || {
+                let how = Play::emitter(self.kind, self.aim)
+                    .gain(gain)
+                    .rate(rate)
+                    .to(destination())
+                    .owned_by(owner);
+                how.occlusion(self.occlusion).carrier(place as u32)
+            };
             is_timing |= track.advance(engine, source, self.is_paused, rng, how);
         }
         is_timing

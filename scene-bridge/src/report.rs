@@ -14,6 +14,8 @@ use std::fmt;
 pub struct Report {
     /// What stands between it and the ears.
     pub factors: Factors,
+    /// How far walls hide it, from 0 to 1. See [`occlusion_gain`](omi_audio::curves::occlusion_gain).
+    pub occlusion: f32,
     /// The emitter alone, as the mixer renders it with nothing moving, until its sounds end or time is up.
     pub levels: Levels,
     /// Why it is not heard, if it is not: the reason of its first source that was not passed over.
@@ -67,6 +69,7 @@ pub enum Silence {
 impl Report {
     pub(crate) fn new(
         emitter: &PlacedEmitter,
+        occlusion: f32,
         sources: &[Source],
         engine: &mut Engine,
         seconds: f64,
@@ -75,7 +78,7 @@ impl Report {
         let levels = levels(std::slice::from_ref(emitter), engine, seconds);
         let sources = of_sources(emitter, sources, &factors, engine);
         let silence = (levels.peak == [0.0; 2]).then(|| of_emitter(&sources).unwrap_or(Silence::SilentClip));
-        Self { factors, levels, silence, sources }
+        Self { factors, occlusion, levels, silence, sources }
     }
 }
 

@@ -36,7 +36,7 @@ impl Engine {
     /// | Calls | Take effect |
     /// |---|---|
     /// | Playing, stopping, pausing a sound, seeking, fades, gain, rate, pan and ears; destination and sends; master gain, muffle, tempo; changes to the graph, its parameters and faders | On the very frame, whether or not the engine is called again before it. |
-    /// | A sound's position, pose, velocity, emitter, looping and priority; a limit of polyphony | With the first call on or after the frame; offline, on it. |
+    /// | A sound's position, pose, velocity, emitter, looping, priority and occlusion; a limit of polyphony | With the first call on or after the frame; offline, on it. |
     /// | Any other | At once, as outside. |
     ///
     /// ```

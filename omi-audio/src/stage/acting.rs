@@ -125,6 +125,7 @@ impl Stage {
             Action::Route(route) => route == entry.route,
             Action::Looping(looping, _) => looping == entry.looping,
             Action::Priority(priority) => priority == entry.priority,
+            Action::Occlusion(amount) => amount == entry.manner.occlusion,
             _ => false,
         };
         if is_idle {
@@ -187,6 +188,7 @@ impl Stage {
                 self.reroute(slot);
             }
             Action::Priority(priority) => entry.priority = priority,
+            Action::Occlusion(amount) => self.set_occlusion(slot, amount),
             Action::Position(position) => self.sounds.set_position(slot, position),
             Action::Pose(pose) => self.sounds.set_pose(slot, pose),
             Action::Velocity(velocity) => self.sounds.set_velocity(slot, velocity),

@@ -49,6 +49,7 @@ pub enum Action {
     Destination(Place),
     Send(Place, f32),
     Priority(f32),
+    Occlusion(Option<f32>),
     Position(Vec3),
     Pose(Pose),
     Velocity(Vec3),

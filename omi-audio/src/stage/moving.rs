@@ -1,8 +1,8 @@
-//! What motion does to the sounds that have voices, beyond their gains: the doppler shift and the loss of treble.
+//! The doppler shift of the sounds that have voices.
 
 use super::Stage;
 
-use crate::curves::{self, Ears};
+use crate::curves::Ears;
 use crate::doppler::Doppler;
 use crate::link::Tweak;
 
@@ -73,24 +73,6 @@ impl Stage {
             let pace = entry.transport.set_rate(entry.transport.rate, now, entry.rate.ramp_frames());
             entry.voice.into_iter().for_each(|voice| self.outbox.tweak(voice, Tweak::Rate(pace)));
             self.sounds.retime(slot, now);
-        }
-    }
-
-    pub(super) fn lag(&self, slot: usize) -> f32 {
-        let entry = self.sounds.entry(slot);
-        entry.manner.low_pass.filter(|_| entry.route.is_placed()).map_or(0.0, |[hz, metres]| {
-            curves::low_pass_lag(
-                hz,
-                self.sounds.position(slot).distance(self.ears.position) / metres,
-                entry.rate,
-            )
-        })
-    }
-
-    pub(super) fn steer_filter(&mut self, voice: u32, slot: usize) {
-        let lag = self.lag(slot);
-        if self.pool.replace_lag(voice, lag) != Some(lag) {
-            self.outbox.tweak(voice, Tweak::Lag(lag));
         }
     }
 }

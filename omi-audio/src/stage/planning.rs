@@ -6,7 +6,7 @@ use super::Stage;
 use super::action::Action;
 use super::agenda::WINDOW;
 use super::material::Material;
-use crate::curves::Route;
+use crate::curves::{self, Route};
 use crate::link::{Change, Command, Deed, MOST_HANDOVERS, Step, Tweak};
 
 impl Stage {
@@ -69,7 +69,8 @@ impl Stage {
                         material = material.rerouted(&form);
                         add(Deed::Swap(entry.load(&material, &form), None));
                     }
-                    add(Deed::Tweak(Tweak::Gains(*ears)));
+                    let through = curves::occlusion_gain(entry.manner.occlusion.unwrap_or(0.0));
+                    add(Deed::Tweak(Tweak::Gains(ears.map(|ear| ear * through))));
                 }
                 Action::Destination(place) => {
                     routing.to = place.clone();

@@ -1,5 +1,7 @@
 //! The engine's view of the voices: who holds each, and how strong its claim is.
 
+use super::shading::Shade;
+use super::steering::Detail;
 use std::cmp::Ordering;
 
 /// A sound's claim to a voice. The weakest has the lowest priority, then is the quietest, then the oldest.
@@ -70,10 +72,9 @@ impl Eq for Rank {}
 
 struct Seat {
     rank: Rank,
-    /// As last sent to the mixer.
+    /// Its ear gains, as they were when it was last steered.
     gains: [f32; 2],
-    /// The same, of a sound that has a filter.
-    lag: Option<f32>,
+    detail: Option<Detail>,
     /// The gain of its own that it claims the voice with.
     own: f32,
 }
@@ -136,13 +137,13 @@ impl Pool {
     }
 
     /// There must be a vacancy.
-    pub fn take(&mut self, rank: Rank, gains: [f32; 2], own: f32, lag: Option<f32>) -> u32 {
+    pub fn take(&mut self, rank: Rank, gains: [f32; 2], own: f32, detail: Option<Detail>) -> u32 {
         self.reserved += usize::from(rank.inlet.is_none());
         let voice = self.given_back.pop().unwrap_or_else(|| {
             self.seats.push(None);
             self.used() - 1
         });
-        self.seats[voice as usize] = Some(Seat { rank, gains, lag, own });
+        self.seats[voice as usize] = Some(Seat { rank, gains, detail, own });
         voice
     }
 
@@ -171,11 +172,20 @@ impl Pool {
     }
 
     #[inline]
-    pub fn lag(&self, voice: u32) -> Option<f32> {
-        self.seats[voice as usize].as_ref()?.lag
+    pub fn has_detail(&self, voice: u32) -> bool {
+        self.seats[voice as usize].as_ref().is_some_and(|seat| seat.detail.is_some())
     }
 
-    pub fn replace_lag(&mut self, voice: u32, lag: f32) -> Option<f32> {
-        self.seats[voice as usize].as_mut()?.lag.replace(lag)
+    /// From now on the voice has one. It must have a holder.
+    pub fn detail(&mut self, voice: u32) -> &mut Detail {
+        self.seats[voice as usize].as_mut().expect("the voice has a holder").detail.get_or_insert_default()
+    }
+
+    pub fn details(&mut self) -> impl Iterator<Item = &mut Detail> {
+        self.seats.iter_mut().filter_map(|seat| seat.as_mut()?.detail.as_mut())
+    }
+
+    pub fn shade(&self, voice: u32) -> Shade {
+        self.seats[voice as usize].as_ref().and_then(|seat| seat.detail).unwrap_or_default().shade
     }
 }

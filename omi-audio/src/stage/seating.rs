@@ -4,6 +4,7 @@ use super::Stage;
 use super::handle::Sound;
 use super::journal::Ending;
 use super::pool::Rank;
+use super::steering::Steering;
 use crate::link::{Change, Command, Start, Tweak};
 
 impl Stage {
@@ -15,13 +16,14 @@ impl Stage {
     }
 
     pub fn update(&mut self) {
+        self.trace_walls();
         self.share_voices();
         self.shift_pitches();
     }
 
     /// Aims every sound that has moved, and gives the voices to the most important audible ones.
     pub fn share_voices(&mut self) {
-        let has_moved = self.sounds.aim_moved(&self.ears);
+        let has_moved = self.sounds.aim_moved(&self.ears) | self.glide_shades();
         if !has_moved && !self.is_unsettled {
             return;
         }
@@ -66,20 +68,6 @@ impl Stage {
             None if !self.is_wanted(slot) => {}
             None if !self.has_waiting && self.has_room_for(&[self.sounds.rank(slot)]) => self.seat(slot),
             None => self.newcomers.push(slot),
-        }
-    }
-
-    #[inline]
-    fn steer(&mut self, voice: u32, slot: usize) {
-        if !self.is_wanted(slot) {
-            return self.release(slot);
-        }
-        let gains = self.sounds.ears(slot);
-        if self.pool.set_gains(voice, gains, self.sounds.ceiling(slot)) {
-            self.outbox.tweak(voice, Tweak::Gains(gains));
-        }
-        if self.pool.lag(voice).is_some() {
-            self.steer_filter(voice, slot);
         }
     }
 
@@ -165,24 +153,32 @@ impl Stage {
     fn seat(&mut self, slot: usize) {
         self.shift_before_seating(slot);
         self.graph.first_sound = self.graph.first_sound.min(self.time.now);
-        let start = Start { plan: self.steps(slot), ..self.start_of(slot) };
+        let detail = self.first_detail(slot);
+        let start =
+            Start { plan: self.steps(slot), ..self.start_with(slot, detail.and_then(|detail| detail.sent)) };
         let entry = self.sounds.entry(slot);
         entry.material.pump().into_iter().for_each(|pump| pump.ring.set_wanted(start.playhead.frame()));
-        let lag = entry.manner.low_pass.map(|_| start.lag);
-        let voice = self.pool.take(self.sounds.rank(slot), start.gains, self.sounds.ceiling(slot), lag);
+        let (rank, gains) = (self.sounds.rank(slot), self.sounds.ears(slot));
+        let voice = self.pool.take(rank, gains, self.sounds.ceiling(slot), detail);
         self.sounds.set_voice(slot, Some(voice));
         self.outbox.push(Command::Voice(voice, Change::Start(start.into())));
     }
 
     /// What plays a sound from where it is now, with no plan.
     pub fn start_of(&self, slot: usize) -> Start {
+        self.start_with(slot, Some(self.steering(slot, self.occlusion(slot))))
+    }
+
+    fn start_with(&self, slot: usize, steering: Option<Steering>) -> Start {
         let (entry, now) = (self.sounds.entry(slot), self.time.now);
+        let Steering { gains, lag } =
+            steering.unwrap_or(Steering { gains: self.sounds.ears(slot), lag: 0.0 });
         Start {
             load: entry.load(&entry.material, &entry.form()),
-            gains: self.sounds.ears(slot),
+            gains,
             outputs: self.outputs(&entry.manner.routing, entry.first_frame().unwrap_or(now)),
             fader: entry.fader,
-            lag: self.lag(slot),
+            lag,
             playhead: entry.transport.playhead_at(now),
             frame: now,
             is_held: entry.transport.holds.any(),
