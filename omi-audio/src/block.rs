@@ -23,11 +23,17 @@ impl Plane {
     pub fn clear(&mut self, frames: usize) {
         self.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
     }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self, gain: f32, frames: usize) {
+        self.0[..frames].iter_mut().zip(&other.0).for_each(|(sum, sample)| *sum += sample * gain);
+    }
 }
 
 pub type Stereo = [Plane; 2];
 
 /// One channel's latest block, after the frames that came before it.
+#[derive(Clone)]
 pub struct Delay {
     samples: Vec<f32>,
     history: usize,
@@ -37,6 +43,18 @@ pub struct Delay {
 impl Delay {
     pub fn new(history: usize) -> Self {
         Self { samples: vec![0.0; history + BLOCK], history, frames: 0 }
+    }
+
+    /// Takes over what another of its length holds.
+    pub fn inherit(&mut self, old: &Self) {
+        self.samples.copy_from_slice(&old.samples);
+        self.frames = old.frames;
+    }
+
+    /// What [`Self::push`] last returned, and then to the length of a whole block what means nothing.
+    #[inline(always)]
+    pub fn padded(&self) -> &[f32] {
+        &self.samples
     }
 
     /// Takes the next block, and returns the history followed by it.

@@ -15,11 +15,15 @@ mod batch;
 mod factors;
 mod field;
 mod formulas;
+mod spread;
 
 pub use factors::Factors;
 pub use field::Field;
 
 pub(crate) use batch::{Batch, Ears, Route};
+#[cfg(feature = "sofa")]
+pub(crate) use spread::harmonic_power;
+pub(crate) use spread::{diffuse, harmonics, spread};
 
 use crate::lanes::splat;
 use crate::levels::amplitude;

@@ -75,9 +75,10 @@ impl Engine {
     pub fn with_mixer(settings: Settings, rate: SampleRate) -> (Self, Mixer) {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let voices = settings.voices.min(Settings::MAX_VOICES);
-        let (outbox, mixer) = Mixer::new(rate, voices + Stage::RESERVED_VOICES);
+        let mode = settings.output.unwrap_or_default();
+        let (outbox, mixer) = Mixer::new(rate, voices + Stage::RESERVED_VOICES, mode);
         let mut engine = Self {
-            stage: Stage::new(rate, voices, outbox),
+            stage: Stage::new(rate, voices, mode, outbox),
             backend: Backend::Host,
             clips: Clips::default(),
             id: EngineId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),

@@ -28,6 +28,7 @@ mod patch;
 mod replica;
 mod switchboard;
 mod switches;
+mod widening;
 
 pub use crate::effects::Waveform;
 pub use crate::processor::{Io, Kind, Param, ParamInfo, ParamRate, Processor, Setup, Value};

@@ -5,8 +5,8 @@
 mod command;
 
 pub use command::{
-    Change, Command, Control, Deed, Litter, Load, MOST_HANDOVERS, MOST_OUTPUTS, Outputs, Samples, Start,
-    Step, Tweak,
+    Change, Command, Control, Deed, Gains, Head, Litter, Load, MOST_HANDOVERS, MOST_OUTPUTS, Outputs,
+    Samples, Start, Step, Tweak,
 };
 
 use crate::gauges::Gauges;

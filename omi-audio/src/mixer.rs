@@ -4,12 +4,15 @@
 
 #![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod binaural;
+mod gains;
 mod kernel;
 mod limiter;
 mod load;
 mod low_pass;
 mod master;
 mod muffle;
+mod outlet;
 mod pass;
 mod plan;
 mod presence;
@@ -22,6 +25,7 @@ mod voices;
 
 use crate::gauges::Gauges;
 use crate::link::{self, Command, Control, Inbox, Litter, Outbox};
+use crate::output_mode::OutputMode;
 use crate::rack::Rack;
 use crate::sample_rate::SampleRate;
 use fearless_simd::Level;
@@ -47,11 +51,11 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    pub(crate) fn new(rate: SampleRate, voices: usize) -> (Outbox, Self) {
-        Self::on(Level::new(), rate, voices)
+    pub(crate) fn new(rate: SampleRate, voices: usize, mode: OutputMode) -> (Outbox, Self) {
+        Self::on(Level::new(), rate, voices, mode)
     }
 
-    fn on(level: Level, rate: SampleRate, voices: usize) -> (Outbox, Self) {
+    fn on(level: Level, rate: SampleRate, voices: usize, mode: OutputMode) -> (Outbox, Self) {
         let pool = Voices::new(level, rate, voices);
         let (outbox, inbox) = link::link(voices, pool.fading_slots());
         (
@@ -59,45 +63,67 @@ impl Mixer {
             Self {
                 inbox,
                 voices: pool,
-                master: Master::new(level, rate),
+                master: Master::new(level, rate, mode),
                 master_plan: Plan::default(),
                 meter: LoadMeter::new(rate),
-                rack: Rack::new(level),
+                rack: Rack::new(level, mode),
                 clock: 0,
             },
         )
     }
 
     /// Fills `out` with interleaved left and right samples within ±1. Any length will do, and the samples do
-    /// not depend on it. They are [`Engine::latency`](crate::Engine::latency) frames behind the clock.
+    /// not depend on it. They are [`Engine::latency`](crate::Engine::latency) frames behind the clock. An output of more
+    /// channels is folded down.
     ///
     /// This never allocates, frees, locks or blocks. Should it panic, the panic is caught, the output is silent from
     /// then on, and the engine has a [`Warning::Fault`](crate::Warning::Fault).
     pub fn render(&mut self, out: &mut [[f32; 2]]) {
-        let (began, end) = (self.meter.start(), self.clock + out.len() as u64);
-        let has_faulted = self.inbox.gauges.has_faulted.load(Ordering::Relaxed);
-        if has_faulted || catch_unwind(AssertUnwindSafe(|| self.mix(out))).is_err() {
-            self.inbox.gauges.has_faulted.store(true, Ordering::Relaxed);
-            self.start_at(end);
-            out.fill([0.0; 2]);
-        }
-        self.meter.finish(began, out.len(), &self.inbox.gauges);
+        self.render_channels(out.as_flattened_mut(), 2);
     }
 
-    fn mix(&mut self, mut out: &mut [[f32; 2]]) {
+    /// As [`render`](Self::render), with all the [channels](OutputMode::channels) of the engine's output in each frame.
+    /// What is left over after the last whole frame is silenced.
+    pub fn render_interleaved(&mut self, out: &mut [f32]) {
+        let channels = self.mode().channels();
+        let (frames, rest) = out.split_at_mut(out.len() / channels * channels);
+        self.render_channels(frames, channels);
+        rest.fill(0.0);
+    }
+
+    /// The one that its engine was made with.
+    pub(crate) fn mode(&self) -> OutputMode {
+        self.master.outlet.mode
+    }
+
+    /// `channels` is 2, or else the mode's.
+    pub(crate) fn render_channels(&mut self, out: &mut [f32], channels: usize) {
+        let frames = out.len() / channels;
+        let (began, end) = (self.meter.start(), self.clock + frames as u64);
+        let has_faulted = self.inbox.gauges.has_faulted.load(Ordering::Relaxed);
+        if has_faulted || catch_unwind(AssertUnwindSafe(|| self.mix(out, channels))).is_err() {
+            self.inbox.gauges.has_faulted.store(true, Ordering::Relaxed);
+            self.start_at(end);
+            out.fill(0.0);
+        }
+        self.meter.finish(began, frames, &self.inbox.gauges);
+    }
+
+    fn mix(&mut self, mut out: &mut [f32], channels: usize) {
         // Commands sent from here on take effect after this call, so the engine must stamp them so.
         let waiting = self.inbox.commands.slots();
-        self.inbox.gauges.clock.set(self.clock + out.len() as u64);
+        self.inbox.gauges.clock.set(self.clock + (out.len() / channels) as u64);
         // The engine counts a step of this very frame as taken, and its commands as coming after.
         self.take_steps();
         self.obey(waiting);
         while !out.is_empty() {
             let end = self.take_steps().min(self.rack.block_end(self.clock));
-            let (block, rest) = out.split_at_mut(out.len().min((end - self.clock) as usize));
-            self.voices.mix(&mut self.rack, self.clock, block.len(), &mut self.inbox.spent);
-            let peaks = self.master.process(self.rack.run(self.clock, block.len()), block);
+            let frames = (out.len() / channels).min((end - self.clock) as usize);
+            let (block, rest) = out.split_at_mut(frames * channels);
+            self.voices.mix(&mut self.rack, self.clock, frames, &mut self.inbox.spent);
+            let peaks = self.master.process(self.rack.run(self.clock, frames), block, channels);
             self.inbox.gauges.peaks.iter().zip(peaks).for_each(|(gauge, peak)| gauge.raise(peak));
-            (self.clock, out) = (self.clock + block.len() as u64, rest);
+            (self.clock, out) = (self.clock + frames as u64, rest);
         }
         let (gauges, (gain, limited_frames)) = (&self.inbox.gauges, self.master.limiting());
         gauges.underruns.set(self.voices.underruns);
@@ -161,6 +187,9 @@ impl Mixer {
                     orders.iter_mut().for_each(|order| self.rack.obey(order, self.clock));
                     spent.send(Litter::Graph(orders));
                 }
+                Command::Head(head) => {
+                    self.master.set_head(head).into_iter().for_each(|old| spent.send(Litter::Head(old)))
+                }
                 Command::MasterPlan(steps) => self
                     .master_plan
                     .replace(steps, self.clock)
@@ -203,13 +232,17 @@ mod tests {
 
     fn render(level: Level) -> Vec<[f32; 2]> {
         let ((mut outbox, mut mixer), mut rng) =
-            (Mixer::on(level, SampleRate::default(), 7), fastrand::Rng::with_seed(1));
-        outbox.push(Command::Graph(crate::graph::Graph::new(SampleRate::default()).replica().into()));
+            (Mixer::on(level, SampleRate::default(), 7, OutputMode::Binaural), fastrand::Rng::with_seed(1));
+        outbox.push(Command::Graph(
+            crate::graph::Graph::new(SampleRate::default(), OutputMode::Binaural).replica().into(),
+        ));
+        outbox.push(Command::Head(link::Head::new(crate::Hrtf::default().taps_at(SampleRate::default()))));
         for (voice, rate) in (0..).zip([1.0, 1.0, 0.6, 1.7, 3.0, 7.0, 15.0]) {
             let pcm = crate::clip::Pcm::new(vec![(0..999).map(|_| rng.f32() - 0.5).collect()]).0.into();
             let start = Start {
                 load: Load { samples: Samples::Memory { pcm, lap: Some(0..999) }, owner: None },
-                gains: [rng.f32(), rng.f32()],
+                gains: [1.0, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1]
+                    .map(|most| [most * rng.f32(), most * rng.f32()]),
                 outputs: [(0, 1.0)].into_iter().collect(),
                 fader: Fader::steady(1.0),
                 lag: 0.0,

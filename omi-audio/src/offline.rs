@@ -49,10 +49,11 @@ impl Engine {
     pub fn audition(&mut self, sounds: &[Sound], max_frames: usize) -> Array2<f32> {
         let slots =
             self.command(|stage| Vec::from_iter(sounds.iter().filter_map(|&sound| stage.find_mixed(sound))));
-        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), slots.len());
+        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), slots.len(), self.stage.graph.mode);
         let (now, mut frames, mut pumps) = (self.stage.time.now, 0, Vec::new());
         mixer.start_at(now);
         outbox.push(Command::Graph(self.stage.graph.replica().into()));
+        self.stage.head().into_iter().for_each(|head| outbox.push(head));
         self.stage.master.controls().into_iter().for_each(|control| outbox.push(Command::Master(control)));
         for (voice, slot) in (0..).zip(slots) {
             let (entry, mut start) = (self.stage.sounds.entry(slot), self.stage.start_of(slot));
@@ -73,30 +74,42 @@ impl Engine {
             outbox.push(Command::Voice(voice, Change::Start(start.into())));
         }
         outbox.flush();
-        let mut render = |out: &mut [[f32; 2]]| {
-            for block in out.chunks_mut(AUDITION_BLOCK) {
+        let mut render = |out: &mut [f32]| {
+            for block in out.as_chunks_mut().0.chunks_mut(AUDITION_BLOCK) {
                 pumps.iter().for_each(|pump| pump.fill(AUDITION_AHEAD));
                 mixer.render(block);
             }
         };
-        render(&mut vec![[0.0; 2]; self.latency()]);
-        collect(frames, render)
+        render(&mut vec![0.0; 2 * self.latency()]);
+        collect(frames, 2, render)
     }
 }
 
 impl Offline {
-    /// The next `frames`, as frames × 2 channels. Motion that waits for an update gets one first.
+    /// The next `frames`, as frames × the [output's](Engine::output_mode) channels. Motion that waits for an update gets one first.
     pub fn render(&mut self, frames: usize) -> Array2<f32> {
-        collect(frames, |out| self.render_into(out))
+        collect(frames, self.output_mode().channels(), |out| self.render_interleaved(out))
     }
 
-    /// As [`render`](Self::render), into interleaved left and right samples.
+    /// As [`render`](Self::render), into interleaved left and right samples. An output of more channels is folded down.
     pub fn render_into(&mut self, out: &mut [[f32; 2]]) {
+        self.render_channels(out.as_flattened_mut(), 2);
+    }
+
+    /// As [`render`](Self::render), into whole frames of interleaved samples. What is left over is silenced.
+    pub fn render_interleaved(&mut self, out: &mut [f32]) {
+        let channels = self.output_mode().channels();
+        let (frames, rest) = out.split_at_mut(out.len() / channels * channels);
+        self.render_channels(frames, channels);
+        rest.fill(0.0);
+    }
+
+    fn render_channels(&mut self, out: &mut [f32], channels: usize) {
         self.catch_up();
         if self.engine.now() == 0 && !out.is_empty() {
-            self.run(&mut vec![[0.0; 2]; self.engine.latency()]);
+            self.run(&mut vec![0.0; channels * self.engine.latency()], channels);
         }
-        self.run(out);
+        self.run(out, channels);
     }
 
     /// How many frames to render so that the clock comes to its next multiple of 10 ms. That is the length of a
@@ -118,7 +131,7 @@ impl Offline {
         self.engine.command(|stage| stage.sounds.any_moved().then(|| stage.update()));
     }
 
-    fn run(&mut self, mut out: &mut [[f32; 2]]) {
+    fn run(&mut self, mut out: &mut [f32], channels: usize) {
         // A waiting loop is offered a voice on a fixed grid of output frames, not wherever a call ends.
         let tick = u64::from(self.engine.sample_rate().ramp_frames());
         while !out.is_empty() {
@@ -136,8 +149,9 @@ impl Offline {
             }
             let until_tick = if self.engine.stage.needs_updates() { tick - past_tick } else { u64::MAX };
             let until_chore = self.engine.stage.next_chore().saturating_sub(self.engine.now()).max(1);
-            let (span, rest) = out.split_at_mut(until_tick.min(until_chore).min(out.len() as u64) as usize);
-            self.mixer.render(span);
+            let frames = until_tick.min(until_chore).min((out.len() / channels) as u64);
+            let (span, rest) = out.split_at_mut(frames as usize * channels);
+            self.mixer.render_channels(span, channels);
             out = rest;
         }
         // A stream that is not heard is measured only when the engine looks at it.
@@ -147,10 +161,10 @@ impl Offline {
     }
 }
 
-fn collect(frames: usize, render: impl FnOnce(&mut [[f32; 2]])) -> Array2<f32> {
-    let mut out = vec![[0.0; 2]; frames];
-    render(&mut out);
-    out.into()
+fn collect(frames: usize, channels: usize, render: impl FnOnce(&mut [f32])) -> Array2<f32> {
+    let mut out = Array2::zeros([frames, channels]);
+    render(out.as_slice_mut().expect("a new array is in one piece"));
+    out
 }
 
 impl Deref for Offline {

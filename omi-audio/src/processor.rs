@@ -1,10 +1,14 @@
 //! What a node of the graph does to its samples, and how a kind of node is described.
 
+use crate::output_mode::OutputMode;
 use crate::sample_rate::SampleRate;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The work of one node. It is made on the application's thread, runs on the audio thread, and goes back to be dropped.
+///
+/// Beyond stereo, a node has one for each pair of its [channels](crate::OutputMode), all with the same parameters and
+/// sidechain.
 pub trait Processor: Send {
     /// Turns one block into the next. This must not allocate, free, lock or block, and its samples must not depend on
     /// how time is cut into blocks. Samples that are not finite are silenced, and a panic silences the node.
@@ -80,6 +84,7 @@ pub struct Setup<'a> {
     pub channels: usize,
     /// The first value of each parameter.
     pub params: &'a [f32],
+    pub(crate) mode: OutputMode,
 }
 
 /// The name of a parameter, as a layout file spells it. It ends in its unit, unless it is a plain number.
@@ -125,6 +130,8 @@ pub struct Kind {
     pub(crate) outputs: usize,
     pub(crate) has_sidechain: bool,
     pub(crate) is_mono: bool,
+    /// Whether one processor is given every plane of a wide bus. Otherwise each pair has its own.
+    pub(crate) takes_all_planes: bool,
     pub(crate) tail: fn(&[f32]) -> f64,
     /// Whether a processor that was made with the first values can go on with the second.
     pub(crate) has_room: fn(&[f32], &[f32]) -> bool,
@@ -150,6 +157,7 @@ impl Kind {
             outputs: 1,
             has_sidechain: false,
             is_mono: false,
+            takes_all_planes: false,
             tail: |_| 0.0,
             has_room: |_, _| true,
             make,
@@ -191,6 +199,10 @@ impl Kind {
     /// Its parameters.
     pub fn params(&self) -> &[ParamInfo] {
         &self.params
+    }
+
+    pub(crate) fn on_all_planes(self) -> Self {
+        Self { takes_all_planes: true, ..self }
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {

@@ -15,10 +15,11 @@ pub use automation::{Automation, Glide, Turn};
 pub use envelope::{Envelope, FadeCurve};
 pub use meter::Meter;
 pub use node::{Node, Unit};
-pub use port::History;
+pub use port::{History, Port};
 pub use wiring::{Edge, Socket, Step, Wiring};
 
-use crate::block::{BLOCK, Plane, Stereo};
+use crate::block::{BLOCK, Plane};
+use crate::output_mode::{MOST_PLANES, OutputMode};
 use fearless_simd::{Level, dispatch};
 use std::collections::VecDeque;
 
@@ -32,16 +33,21 @@ pub enum Order {
     Install(u16, Option<Box<Node>>),
     /// A longer history for an output, or with `None` for the voices.
     Lengthen(u16, Option<u8>, Option<History>),
+    /// A wider node, which takes over the state of the one in the slot.
+    Widen(u16, Box<Node>),
     Rewire(Option<Box<Wiring>>),
     Turn(Turn),
 }
+
+/// For a delayed signal, and then a moving level.
+type Scratch = [Plane; MOST_PLANES + 1];
 
 pub struct Rack {
     nodes: Vec<Option<Box<Node>>>,
     wiring: Box<Wiring>,
     waiting: VecDeque<Box<Wiring>>,
-    /// For a delayed signal and a moving level.
-    scratch: Box<[Plane; 3]>,
+    scratch: Box<Scratch>,
+    mode: OutputMode,
     /// Whether the last frame that came out was not silent.
     pub is_sounding: bool,
     /// How many processors have panicked.
@@ -50,13 +56,14 @@ pub struct Rack {
 }
 
 impl Rack {
-    pub fn new(level: Level) -> Self {
+    pub fn new(level: Level, mode: OutputMode) -> Self {
         Self {
             nodes: std::iter::repeat_with(|| None).take(MOST_NODES).collect(),
             wiring: Wiring { longest_block: BLOCK, ..Wiring::default() }.into(),
             // The engine's count of them can be one callback ahead.
             waiting: VecDeque::with_capacity(2 * MOST_WAITING),
             scratch: Box::default(),
+            mode,
             is_sounding: false,
             panics: 0,
             level,
@@ -71,6 +78,11 @@ impl Rack {
                 let port = port.map_or(&mut node.voices, |port| &mut node.outputs[usize::from(port)]);
                 history.iter_mut().zip(&port.history).for_each(|(new, old)| new.inherit(old, clock));
                 std::mem::swap(&mut port.history, history);
+            }
+            Order::Widen(slot, wider) => {
+                let Some(node) = &mut self.nodes[usize::from(*slot)] else { return };
+                wider.inherit(node, clock);
+                std::mem::swap(node, wider);
             }
             Order::Rewire(Some(wiring)) if wiring.frame <= clock => self.rewire(wiring, clock),
             Order::Rewire(wiring) => self.waiting.extend(wiring.take()),
@@ -111,21 +123,20 @@ impl Rack {
             .min(clock + self.wiring.longest_block as u64)
     }
 
-    /// The sum that voices add to, to play into a node in the block that begins on `clock`.
+    /// The sums that voices add to, to play into a node in the block that begins on `clock`: `planes` or more of them,
+    /// as far as it has them.
     #[inline]
-    pub fn inlet(&mut self, slot: u16, clock: u64, frames: usize) -> Option<&mut Stereo> {
-        let voices = self.nodes.get_mut(usize::from(slot))?.as_mut()?.voices_for(clock);
-        voices.wake(frames);
-        voices.planes.as_mut_array()
+    pub fn inlet(&mut self, slot: u16, planes: usize, clock: u64, frames: usize) -> &mut [Plane] {
+        let node = self.nodes.get_mut(usize::from(slot)).and_then(Option::as_mut);
+        node.map_or(&mut [], |node| node.voices_for(clock).wake(planes, frames))
     }
 
     /// Runs every node, once the voices are in, and returns what is to be heard.
-    pub fn run(&mut self, clock: u64, frames: usize) -> &mut Stereo {
+    pub fn run(&mut self, clock: u64, frames: usize) -> &mut Port {
         dispatch!(self.level, simd => run::all(simd, self, clock, frames));
         let output = self.nodes[usize::from(self.wiring.output)].as_mut().map(|node| &mut node.outputs[0]);
         let output = output.expect("an engine installs its buses before anything is mixed");
-        output.wake(frames);
-        self.is_sounding = output.planes.iter().any(|plane| plane.0[frames - 1].abs() > 1e-7);
-        output.planes.as_mut_array().expect("a bus is stereo")
+        self.is_sounding = output.loud_planes().iter().any(|plane| plane.0[frames - 1].abs() > 1e-7);
+        output
     }
 }

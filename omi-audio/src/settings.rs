@@ -1,5 +1,6 @@
 //! What the player chooses.
 
+use crate::output_mode::OutputMode;
 use serde::{Deserialize, Serialize};
 
 /// The player's preferences, to show on a settings screen and to save. A missing field reads as its default.
@@ -12,6 +13,9 @@ pub struct Settings {
     pub volume: f32,
     /// How many sounds are mixed at once, at most [`MAX_VOICES`](Self::MAX_VOICES). Default 256.
     pub voices: usize,
+    /// What the player listens on. Default `None`: stereo, or binaural where a world asks for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<OutputMode>,
 }
 
 impl Settings {
@@ -26,6 +30,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { enabled: true, volume: 1.0, voices: 256 }
+        Self { enabled: true, volume: 1.0, voices: 256, output: None }
     }
 }

@@ -5,6 +5,7 @@ mod action;
 mod agenda;
 mod entry;
 mod handle;
+mod hearing;
 mod journal;
 mod master;
 mod material;
@@ -31,7 +32,9 @@ pub use material::Material;
 use crate::curves::Ears;
 use crate::doppler::{Doppler, Motion};
 use crate::graph::Graph;
+use crate::hrtf::Hrtf;
 use crate::link::Outbox;
+use crate::output_mode::OutputMode;
 use crate::owner;
 use crate::sample_rate::SampleRate;
 use crate::stats::Stats;
@@ -63,6 +66,10 @@ pub struct Stage {
     pub streamer: Streamer,
     pub warnings: Vec<Warning>,
     pub ears: Ears,
+    /// As the sounds are steered now.
+    pub mode: OutputMode,
+    /// `None` for the built-in one.
+    hrtf: Option<Hrtf>,
     pub shading: Shading,
     pub listener_motion: Motion,
     pub doppler: Option<Doppler>,
@@ -96,13 +103,18 @@ impl Stage {
     /// More than this many untaken warnings add nothing.
     const MOST_WARNINGS: usize = 100;
 
-    pub fn new(rate: SampleRate, voices: usize, outbox: Outbox) -> Self {
+    pub fn new(rate: SampleRate, voices: usize, mode: OutputMode, mut outbox: Outbox) -> Self {
+        if mode == OutputMode::Binaural {
+            outbox.push(hearing::head(None, rate));
+        }
         Self {
+            mode,
+            hrtf: None,
             sounds: Sounds::new(Level::new()),
             outbox,
             time: Time::new(rate),
             master: Master::default(),
-            graph: Graph::new(rate),
+            graph: Graph::new(rate, mode),
             reroutings: Vec::new(),
             voice_limits: Vec::new(),
             is_crowded: false,

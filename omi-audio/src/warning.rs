@@ -92,6 +92,8 @@ pub enum Parameter {
     Occlusion,
     /// A zone, or the reverb, muffle or gain of an environment.
     Environment,
+    /// An output with another number of channels than the engine was made with.
+    Output,
 }
 
 impl fmt::Display for Parameter {

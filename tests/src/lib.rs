@@ -4,6 +4,7 @@ pub mod files;
 pub mod graphs;
 pub mod server;
 pub mod signal;
+pub mod spectrum;
 pub mod worlds;
 
 /// Compiles and runs the code in the manual.

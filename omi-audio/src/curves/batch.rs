@@ -31,6 +31,13 @@ impl Ears {
         let head = pose.head().filter(|_| pose.is_finite())?;
         Some(Self { position: pose.position, right: head.x_axis, forward: -head.z_axis, planar: Vec2::ZERO })
     }
+
+    /// The unit vector towards a place: to the right, up and ahead. `None` for its own.
+    #[inline]
+    pub fn bearing(&self, place: Vec3) -> Option<Vec3> {
+        let (offset, up) = (place - self.position, self.right.cross(self.forward));
+        Vec3::new(offset.dot(self.right), offset.dot(up), offset.dot(self.forward)).try_normalize()
+    }
 }
 
 /// How a sound reaches the ears.
@@ -76,6 +83,11 @@ impl Route {
     /// Whether it has a distance from the listener, in metres.
     pub fn is_placed(&self) -> bool {
         matches!(self, Self::Emitter(kind) if *kind != EmitterKind::Global)
+    }
+
+    /// Whether it is heard from a direction in three dimensions.
+    pub fn has_bearing(&self) -> bool {
+        self.is_placed() && self.fixed_ears().is_none()
     }
 
     pub fn is_mono(&self) -> bool {

@@ -1,4 +1,4 @@
-//! A feed-forward compressor on the louder channel's peaks. The reduction is worked out in decibels, held through the
+//! A feed-forward compressor on the loudest channel's peaks. The reduction is worked out in decibels, held through the
 //! release, and then smoothed by the attack (Giannoulis, Massberg and Reiss, JAES 60(6), 2012).
 
 use crate::block::Plane;
@@ -21,6 +21,7 @@ pub fn kind() -> Kind {
         .param(Param::RELEASE_SECONDS, 0.001..=5.0, 0.2, ParamRate::Control)
         .param(Param::GAIN_DB, -48.0..=48.0, 0.0, ParamRate::Audio)
         .sidechain()
+        .on_all_planes()
 }
 
 #[derive(Default)]
@@ -48,8 +49,8 @@ fn compress<S: Simd>(simd: S, compressor: &mut Compressor, io: Io<'_, '_>) {
     let (Compressor { rate, held, smoothed, work }, frames) = (compressor, io.main[0].len());
     let work = &mut work.0[..frames.next_multiple_of(LANES)];
     work.fill(0.0);
-    for (channel, own) in io.main.iter().enumerate() {
-        let key: &[f32] = io.sidechain.get(channel).copied().unwrap_or(own);
+    let own = io.main.iter().filter(|_| io.sidechain.is_empty()).map(|samples| &**samples);
+    for key in own.chain(io.sidechain.iter().copied()) {
         for (peak, sample) in work.iter_mut().zip(key) {
             *peak = if sample.abs() > *peak { sample.abs() } else { *peak };
         }

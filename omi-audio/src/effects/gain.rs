@@ -4,7 +4,9 @@ use crate::limits::GAINS;
 use crate::processor::{Io, Kind, Param, ParamRate, Processor};
 
 pub fn kind() -> Kind {
-    Kind::new("gain", |_| Gain).param(Param::GAIN, -GAINS.end()..=*GAINS.end(), 1.0, ParamRate::Audio)
+    Kind::new("gain", |_| Gain)
+        .param(Param::GAIN, -GAINS.end()..=*GAINS.end(), 1.0, ParamRate::Audio)
+        .on_all_planes()
 }
 
 struct Gain;

@@ -3,7 +3,9 @@
 //!
 //! No line is shorter than a piece, so the frames of a piece do not depend on each other, and share a vector.
 
+use crate::curves::diffuse;
 use crate::lanes::{LANES, Wide, splat};
+use crate::output_mode::{MOST_PLANES, OutputMode};
 use crate::processor::{Io, Kind, Param, ParamRate, Processor, Setup, Value};
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -27,6 +29,7 @@ pub fn kind() -> Kind {
         .param(Param::MIX, 0.0..=1.0, 0.3, ParamRate::Audio)
         // To 100 dB down.
         .tail(|values| 0.1 + f64::from(values[0]) * 100.0 / 60.0)
+        .on_all_planes()
 }
 
 /// Its first frames are kept again after its end, so that a vector can be read from anywhere.
@@ -76,6 +79,7 @@ struct Reverb {
     feed: f32,
     /// The frames until it has fallen by 140 dB.
     ringing: u64,
+    mode: OutputMode,
 }
 
 impl Reverb {
@@ -90,6 +94,7 @@ impl Reverb {
             losses: [[0.0; 2]; LINES],
             feed: 0.0,
             ringing: 0,
+            mode: setup.mode,
         }
     }
 
@@ -128,17 +133,28 @@ impl Processor for Reverb {
 
 #[simd]
 fn reverberate<S: Simd>(simd: S, reverb: &mut Reverb, main: &mut [&mut [f32]], mix: Value<'_>) {
-    let length = main[0].len();
+    let (length, shares) = (main[0].len(), reverb.mode.stereo_shares());
+    // After the matrix the lines are unrelated, and each has a sixteenth of the tail's power.
+    let surround =
+        (main.len() > 2 && reverb.mode.channels() > 2).then(|| diffuse(reverb.mode).map(|gain| 4.0 * gain));
     for first in (0..length).step_by(LANES) {
         let frames = LANES.min(length - first);
-        let dry = [load(simd, &main[0][first..]), load(simd, &main[main.len() - 1][first..])];
-        let wet = reverb.piece(dry, frames);
+        let mut feeds = [load(simd, &main[0][first..]), load(simd, &main[1 % main.len()][first..])];
+        for (samples, [left, right]) in main.iter().zip(shares).skip(2) {
+            let dry = load(simd, &samples[first..]);
+            feeds = [dry.mul_add(*left, feeds[0]), dry.mul_add(*right, feeds[1])];
+        }
+        let (sides, lines) = reverb.piece(feeds, frames);
         let mix = match mix {
             Value::Steady(mix) => splat(simd, mix),
             Value::Moving(mixes) => load(simd, &mixes[first..]),
         };
-        for (side, samples) in main.iter_mut().enumerate() {
-            let out = wet[side].mul_add(mix, dry[side] * (-mix + 1.0));
+        for (plane, samples) in main.iter_mut().enumerate().take(MOST_PLANES) {
+            let wet = match &surround {
+                Some(gains) => lines[plane % LINES] * gains[plane],
+                None => sides.get(plane).copied().unwrap_or(splat(simd, 0.0)),
+            };
+            let out = wet.mul_add(mix, load(simd, &samples[first..]) * (-mix + 1.0));
             match samples[first..].first_chunk_mut() {
                 Some(samples) => out.store_array(samples),
                 None => samples[first..].copy_from_slice(&out.as_slice()[..frames]),
@@ -159,8 +175,9 @@ fn load<S: Simd>(simd: S, samples: &[f32]) -> Wide<S> {
 }
 
 impl Reverb {
+    /// Returns the tail for left and right, and each line after the matrix.
     #[inline(always)]
-    fn piece<S: Simd>(&mut self, mut feeds: [Wide<S>; 2], frames: usize) -> [Wide<S>; 2] {
+    fn piece<S: Simd>(&mut self, mut feeds: [Wide<S>; 2], frames: usize) -> ([Wide<S>; 2], [Wide<S>; LINES]) {
         let simd = feeds[0].simd;
         for (feed, diffusers) in feeds.iter_mut().zip(&mut self.diffusers) {
             *feed = feed.mul_add(self.feed, FLOOR);
@@ -188,6 +205,6 @@ impl Reverb {
         for (index, (line, tap)) in self.lines.iter_mut().zip(taps).enumerate() {
             line.write(feeds[index % 2].mul_add(sign(FEED_SIGNS, index), tap), frames);
         }
-        wet
+        (wet, taps)
     }
 }

@@ -2,9 +2,11 @@
 
 use super::Engine;
 use super::cue::Order;
+use crate::hrtf::Hrtf;
 use crate::limits::GAINS;
 use crate::link::Control;
 use crate::output::DeviceId;
+use crate::output_mode::OutputMode;
 use crate::settings::Settings;
 use crate::warning::Parameter;
 
@@ -38,6 +40,33 @@ impl Engine {
     /// The player's settings as they now stand, ready to be saved.
     pub fn settings(&self) -> Settings {
         self.settings
+    }
+
+    /// Cross-fades between stereo and binaural, or with `None` leaves the choice to the world. The number of channels
+    /// is [set](Settings::output) when an engine is made, and a mode with another number is refused.
+    pub fn set_output_mode(&mut self, mode: impl Into<Option<OutputMode>>) {
+        let mode = mode.into();
+        if self
+            .accepts(mode.unwrap_or_default().channels() == self.output_mode().channels(), Parameter::Output)
+        {
+            self.settings.output = mode;
+            self.follow_output_mode();
+        }
+    }
+
+    /// The one in use now.
+    pub fn output_mode(&self) -> OutputMode {
+        self.stage.mode
+    }
+
+    /// Cross-fades to another head for [binaural](OutputMode::Binaural) output. This does not turn that on.
+    pub fn set_hrtf(&mut self, hrtf: Hrtf) {
+        self.command(|stage| stage.set_hrtf(hrtf));
+    }
+
+    pub(super) fn follow_output_mode(&mut self) {
+        let mode = self.settings.output.unwrap_or_default();
+        self.command(|stage| stage.set_mode(mode));
     }
 
     /// Blends everything from clear (0) to underwater (1): a low-pass at 450 Hz. Other numbers are clamped.

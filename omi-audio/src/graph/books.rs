@@ -8,7 +8,9 @@ use super::handles::{Bus, Node, Place, Ramp};
 use super::patch::Patch;
 use super::switchboard::Switchboard;
 use super::switches::Switches;
+use super::widening::widen;
 use crate::effects;
+use crate::output_mode::OutputMode;
 
 use crate::processor::{Kind, Param, ParamRate};
 use crate::rack::{Automation, Glide, MOST_WAITING, Order, Turn};
@@ -20,6 +22,8 @@ const MARGIN_SECONDS: f64 = 0.3;
 
 pub struct Graph {
     pub(super) rate: SampleRate,
+    /// The widest that it has been made ready for.
+    pub mode: OutputMode,
     kinds: Vec<Arc<Kind>>,
     /// With every revision made, those that wait for their frames too.
     pub(super) definition: Definition,
@@ -49,9 +53,10 @@ pub struct Revised {
 
 impl Graph {
     /// With the default buses.
-    pub fn new(rate: SampleRate) -> Self {
+    pub fn new(rate: SampleRate, mode: OutputMode) -> Self {
         let mut graph = Self {
             rate,
+            mode,
             kinds: effects::built_in().map(Arc::new).collect(),
             definition: Definition::default(),
             automation: Vec::new(),
@@ -125,6 +130,7 @@ impl Graph {
             frame,
             now,
             rate,
+            mode: self.mode,
             is_quiet,
             orders,
             fresh,
@@ -142,7 +148,7 @@ impl Graph {
 
     pub fn commit(&mut self, now: u64) -> Option<Revised> {
         let Draft {
-            definition,
+            mut definition,
             frame,
             mut orders,
             fresh,
@@ -170,6 +176,7 @@ impl Graph {
             self.switchboard.waiting.push((frame, bus.name.clone(), unsoloed));
         }
         self.switchboard.waiting.extend(switches.into_iter().map(|(bus, new)| (frame, bus, new)));
+        widen(&mut definition, self.mode, self.rate, &mut orders);
         self.orders.append(&mut orders);
         self.orders.push(Order::Rewire(Some(wiring.into())));
 

@@ -94,7 +94,7 @@ fn heirs(definition: &Definition) -> Vec<[usize; 2]> {
 
 fn lengthen(definition: &mut Definition, slot: u16, port: Option<u8>, delay: usize, orders: &mut Vec<Order>) {
     let (node, length) = (definition.node_mut(slot), History::length_for(delay));
-    let (channels, known) = port.map_or((2, 0), |port| (node.channels, usize::from(port) + 1));
+    let (channels, known) = port.map_or((node.width, 0), |port| (node.planes(), usize::from(port) + 1));
     if node.histories[known] < length {
         node.histories[known] = length;
         orders.push(Order::Lengthen(slot, port, Some(History::new(channels, length))));

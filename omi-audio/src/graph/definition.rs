@@ -20,7 +20,10 @@ pub struct NodeDef {
     pub serial: u64,
     pub kind: Arc<Kind>,
     pub role: Role,
+    /// One or two.
     pub channels: usize,
+    /// The planes of the voices that play into it.
+    pub width: usize,
     /// The parameters that its processor was made with.
     pub made_with: Arc<[f32]>,
     pub latency: usize,
@@ -31,6 +34,13 @@ pub struct NodeDef {
     pub leaving: Option<Leaving>,
     /// The length of the history of its voices, and then of each output.
     pub histories: [usize; Kind::MAX_PORTS + 1],
+}
+
+impl NodeDef {
+    /// Of each of its ports.
+    pub fn planes(&self) -> usize {
+        if self.channels == 1 { 1 } else { self.width }
+    }
 }
 
 #[derive(Clone, Copy)]

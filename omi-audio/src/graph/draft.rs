@@ -4,6 +4,7 @@ use super::definition::{Definition, EdgeDef, Leaving, NodeDef, Role, Slot};
 use super::error::{GraphError, within};
 use super::handles::{Bus, Node};
 use super::switches::Switches;
+use crate::output_mode::OutputMode;
 use crate::processor::{Kind, Setup};
 use crate::rack::{self, Envelope, FadeCurve, MOST_NODES, Order, Socket, Turn, Unit, Wiring};
 use crate::sample_rate::SampleRate;
@@ -23,6 +24,7 @@ pub struct Draft {
     pub frame: u64,
     pub now: u64,
     pub rate: SampleRate,
+    pub mode: OutputMode,
     /// Whether nothing has sounded yet, so that nothing can click.
     pub is_quiet: bool,
     pub orders: Vec<Order>,
@@ -43,7 +45,7 @@ pub fn make(kind: &Kind, role: &Role, setup: Setup<'_>) -> (Box<rack::Node>, usi
         Role::Free | Role::Insert => Unit::Processor((kind.make)(setup)),
     };
     let latency = if let Unit::Processor(processor) = &unit { processor.latency() } else { 0 };
-    (rack::Node::new(unit, kind, setup.channels, setup.params).into(), latency)
+    (rack::Node::new(unit, kind, setup.channels, 2, setup.params).into(), latency)
 }
 
 impl Draft {
@@ -61,7 +63,8 @@ impl Draft {
             .position(|slot| matches!(slot, Slot::Free(after) if *after < self.now))
             .unwrap_or(slots.len());
         within(slot + 1, MOST_NODES, "nodes")?;
-        let (node, latency) = make(kind, &role, Setup { rate: self.rate, channels, params: &values });
+        let (node, latency) =
+            make(kind, &role, Setup { rate: self.rate, channels, params: &values, mode: self.mode });
         if latency > MOST_LATENCY {
             return Err(GraphError::UnusableKind(kind.name));
         }
@@ -71,6 +74,7 @@ impl Draft {
             kind: Arc::clone(kind),
             role,
             channels,
+            width: 2,
             made_with: values[..].into(),
             latency,
             total_latency: latency,

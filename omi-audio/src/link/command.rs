@@ -1,7 +1,9 @@
 //! What an engine tells its mixer.
 
+use crate::block::Delay;
 use crate::clip::Pcm;
 use crate::fader::Fader;
+use crate::output_mode::{HARMONICS, MOST_PLANES};
 use crate::owner::Tether;
 use crate::playhead::Playhead;
 use crate::rack::{Order, Turn, Wiring};
@@ -47,9 +49,28 @@ impl Load {
     }
 }
 
+/// A voice's gain on each plane of a bus, two at a time.
+pub type Gains = [[f32; 2]; MOST_PLANES / 2];
+
+/// The filters of binaural output, and room for what they are fed.
+pub struct Head {
+    /// For each harmonic in turn, its taps for the left and right ear.
+    pub taps: Vec<[f32; 2]>,
+    pub inputs: [Delay; HARMONICS],
+}
+
+impl Head {
+    /// No filter has more taps, at any rate.
+    pub const LONGEST: usize = 576;
+
+    pub fn new(taps: Vec<[f32; 2]>) -> Box<Self> {
+        Box::new(Self { taps, inputs: std::array::from_fn(|_| Delay::new(Self::LONGEST - 1)) })
+    }
+}
+
 pub struct Start {
     pub load: Load,
-    pub gains: [f32; 2],
+    pub gains: Gains,
     pub outputs: Outputs,
     pub fader: Fader,
     pub lag: f32,
@@ -63,8 +84,10 @@ pub struct Start {
 
 #[derive(Clone, Copy)]
 pub enum Tweak {
-    /// From where the sound is, apart from its own gain.
+    /// From where the sound is, apart from its own gain: on left and right, and silence on any other planes.
     Gains([f32; 2]),
+    /// The same on one pair of planes, leaving the others.
+    Pair(u8, [f32; 2]),
     /// Its own gain, over so many frames or else the usual ramp.
     Fade(f32, Option<u64>),
     Rate(f32),
@@ -113,6 +136,7 @@ pub enum Command {
     Master(Control),
     MasterPlan(Box<[Step<Control>]>),
     Graph(Box<[Order]>),
+    Head(Box<Head>),
 }
 
 /// What the mixer is done with.
@@ -122,6 +146,7 @@ pub enum Litter {
     Outputs(Box<Outputs>),
     Graph(Box<[Order]>),
     Wiring(Box<Wiring>),
+    Head(Box<Head>),
     Start(Box<Start>),
     Plan(Box<[Step<Deed>]>),
     MasterPlan(Box<[Step<Control>]>),
@@ -130,7 +155,8 @@ pub enum Litter {
 /// Drops each command that a later one undoes. They would all be obeyed on the same frame, so nothing
 /// audible changes, and a stalled mixer cannot make a backlog grow.
 pub fn condense(backlog: &mut Vec<Command>, voices: usize) {
-    const OCCUPANT: u8 = 1;
+    const OCCUPANT: u16 = 1;
+    const FIRST_PAIR: u16 = 128;
     merge_orders(backlog);
     let (mut settled, mut master) = (vec![0; voices], 0);
     backlog.reverse();
@@ -140,7 +166,8 @@ pub fn condense(backlog: &mut Vec<Command>, voices: usize) {
                 &mut settled[*voice as usize],
                 match change {
                     Change::Start(_) | Change::Tweak(Tweak::Release) => OCCUPANT,
-                    Change::Tweak(Tweak::Gains(_)) => 2,
+                    Change::Tweak(Tweak::Gains(_)) => !(FIRST_PAIR - 1),
+                    Change::Tweak(Tweak::Pair(pair, _)) => FIRST_PAIR << pair,
                     Change::Tweak(Tweak::Fade(..)) => 4,
                     Change::Tweak(Tweak::Rate(_)) => 8,
                     Change::Tweak(Tweak::Lag(_)) => 16,
@@ -152,9 +179,11 @@ pub fn condense(backlog: &mut Vec<Command>, voices: usize) {
             Command::Master(Control::Volume(_)) => (&mut master, 4),
             Command::Master(Control::Muffle(_)) => (&mut master, 8),
             Command::MasterPlan(_) => (&mut master, 16),
+            Command::Head(_) => (&mut master, 32),
             Command::Graph(_) | Command::Master(Control::Param(_)) => return true,
         };
-        std::mem::replace(settled, *settled | matter) & (matter | OCCUPANT) == 0
+        let later = std::mem::replace(settled, *settled | matter);
+        later & OCCUPANT == 0 && later & matter != matter
     });
     backlog.reverse();
 }
@@ -177,5 +206,5 @@ fn merge_orders(backlog: &mut Vec<Command>) {
 
 /// What [`condense`] leaves, at most.
 pub fn most_commands(voices: usize) -> usize {
-    7 * voices + 5
+    (7 + MOST_PLANES / 2) * voices + 6
 }

@@ -3,7 +3,8 @@
 //! The gain that a peak needs is held for at least the look-ahead, and then averaged over the look-ahead.
 //! So the average has arrived by the time the delayed peak comes out.
 
-use crate::block::{Delay, Stereo};
+use crate::block::{Delay, Plane};
+use crate::output_mode::HARMONICS;
 use crate::sample_rate::SampleRate;
 
 const LOOK_AHEAD_SECONDS: f64 = 0.002;
@@ -14,7 +15,7 @@ const RELEASE_DB_PER_SECOND: f64 = 60.0;
 const UNITY: u64 = 1 << 48;
 
 pub struct Limiter {
-    inputs: [Delay; 2],
+    inputs: Vec<Delay>,
     held: f64,
     hold_left: u64,
     hold_frames: u64,
@@ -28,11 +29,11 @@ pub struct Limiter {
 }
 
 impl Limiter {
-    pub fn new(rate: SampleRate) -> Self {
+    pub fn new(rate: SampleRate, channels: usize) -> Self {
         let look_ahead = rate.frames(LOOK_AHEAD_SECONDS) as usize;
         let release = 10f64.powf(RELEASE_DB_PER_SECOND / 20.0 / f64::from(rate.hz()));
         Self {
-            inputs: [(); 2].map(|()| Delay::new(look_ahead)),
+            inputs: vec![Delay::new(look_ahead); channels],
             held: 1.0,
             hold_left: 0,
             hold_frames: rate.frames(HOLD_SECONDS),
@@ -53,26 +54,37 @@ impl Limiter {
         (self.total as f64 / (UNITY * self.recent.len() as u64) as f64) as f32
     }
 
-    /// Writes the limited, interleaved `block` to `out`, and returns the block's peaks as they will be.
+    /// Writes the limited, interleaved `block` to `out`, and returns each channel's peak before that.
     #[inline(always)]
-    pub fn process(&mut self, block: &Stereo, out: &mut [[f32; 2]]) -> [f32; 2] {
-        let (left, right) = (&block[0].0[..out.len()], &block[1].0[..out.len()]);
-        let [delayed_left, delayed_right] = &mut self.inputs;
-        for ((frame, &left), &right) in
-            out.iter_mut().zip(delayed_left.push(left)).zip(delayed_right.push(right))
-        {
-            *frame = [left, right];
-        }
-        let peaks = [peak(left), peak(right)];
-        let full = UNITY * self.recent.len() as u64;
-        if self.total < full || peaks[0].max(peaks[1]) > 1.0 {
-            for ((frame, left), right) in out.iter_mut().zip(left).zip(right) {
-                let gain = self.follow(left.abs().max(right.abs()).into()) as f64 / full as f64;
-                self.limited_frames += u64::from(gain < 1.0);
-                *frame = frame.map(|sample| ((f64::from(sample) * gain) as f32).clamp(-1.0, 1.0));
+    pub fn process(&mut self, block: &[Plane], out: &mut [f32]) -> [f32; HARMONICS] {
+        let (frames, mut peaks) = (out.len() / block.len(), [0.0; HARMONICS]);
+        if let ([left, right], [delayed_left, delayed_right, ..]) = (block, &mut self.inputs[..]) {
+            let delayed =
+                delayed_left.push(&left.0[..frames]).iter().zip(delayed_right.push(&right.0[..frames]));
+            for (frame, (&left, &right)) in out.as_chunks_mut().0.iter_mut().zip(delayed) {
+                *frame = [left, right];
+            }
+        } else {
+            for (channel, (plane, delay)) in block.iter().zip(&mut self.inputs).enumerate() {
+                let pairs = out.chunks_exact_mut(block.len()).zip(delay.push(&plane.0[..frames]));
+                pairs.for_each(|(frame, &sample)| frame[channel] = sample);
             }
         }
-        peaks.map(|peak| peak.min(1.0))
+        for (highest, plane) in peaks.iter_mut().zip(block) {
+            *highest = peak(&plane.0[..frames]);
+        }
+        let full = UNITY * self.recent.len() as u64;
+        if self.total < full || peak(&peaks) > 1.0 {
+            for (at, frame) in out.chunks_exact_mut(block.len()).enumerate() {
+                let magnitude = block.iter().fold(0.0, |highest, plane| plane.0[at].abs().max(highest));
+                let gain = self.follow(magnitude.into()) as f64 / full as f64;
+                self.limited_frames += u64::from(gain < 1.0);
+                frame
+                    .iter_mut()
+                    .for_each(|sample| *sample = ((f64::from(*sample) * gain) as f32).clamp(-1.0, 1.0));
+            }
+        }
+        peaks
     }
 
     /// Takes the magnitude of the frame going in, and returns the total of the recent gains.

@@ -2,10 +2,12 @@
 
 use super::limiter::Limiter;
 use super::muffle::Muffle;
+use super::outlet::Outlet;
 use super::ramp::Ramp;
-use crate::block::Stereo;
 use crate::limits::{GAINS, NEGLIGIBLE};
-use crate::link::Control;
+use crate::link::{Control, Head};
+use crate::output_mode::OutputMode;
+use crate::rack::Port;
 use crate::sample_rate::SampleRate;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -13,6 +15,7 @@ use fearless_simd_macros::simd;
 pub struct Master {
     /// The author's gain and the player's volume, and their product.
     factors: [f32; 2],
+    pub outlet: Outlet,
     gain: Ramp<1>,
     muffle: Muffle,
     limiter: Limiter,
@@ -21,10 +24,11 @@ pub struct Master {
 }
 
 impl Master {
-    pub fn new(level: Level, rate: SampleRate) -> Self {
-        let (muffle, limiter) = (Muffle::new(rate), Limiter::new(rate));
+    pub fn new(level: Level, rate: SampleRate, mode: OutputMode) -> Self {
+        let (muffle, limiter) = (Muffle::new(rate, mode.channels()), Limiter::new(rate, mode.channels()));
         Self {
             factors: [1.0; 2],
+            outlet: Outlet::new(mode),
             gain: Ramp::steady([1.0]),
             muffle,
             limiter,
@@ -57,9 +61,14 @@ impl Master {
         (self.limiter.gain(), self.limiter.limited_frames)
     }
 
-    /// Turns the first frames of `sum` into `out`, and returns their peaks.
-    pub fn process(&mut self, sum: &mut Stereo, out: &mut [[f32; 2]]) -> [f32; 2] {
-        dispatch!(self.level, simd => process(simd, self, sum, out))
+    /// Returns one that is no longer needed.
+    pub fn set_head(&mut self, head: Box<Head>) -> Option<Box<Head>> {
+        self.outlet.set_head(head, self.ramp_frames)
+    }
+
+    /// Turns the first frames of `bus` into `out`, and returns the peak of each side.
+    pub fn process(&mut self, bus: &mut Port, out: &mut [f32], channels: usize) -> [f32; 2] {
+        dispatch!(self.level, simd => process(simd, self, bus, out, channels))
     }
 }
 
@@ -73,16 +82,27 @@ fn steer(ramp: &mut Ramp<1>, value: f32, is_sounding: bool, frames: u32) {
 }
 
 #[simd]
-fn process<S: Simd>(_: S, master: &mut Master, sum: &mut Stereo, out: &mut [[f32; 2]]) -> [f32; 2] {
-    let gain = master.gain;
+fn process<S: Simd>(
+    simd: S,
+    master: &mut Master,
+    bus: &mut Port,
+    out: &mut [f32],
+    channels: usize,
+) -> [f32; 2] {
+    let (gain, frames) = (master.gain, out.len() / channels);
+    let (planes, sides) = master.outlet.channels(simd, bus, channels, frames);
     if !gain.rests_at([1.0]) {
-        for plane in sum.iter_mut() {
-            for (frame, sample) in plane.0[..out.len()].iter_mut().enumerate() {
+        for plane in planes.iter_mut() {
+            for (frame, sample) in plane.0[..frames].iter_mut().enumerate() {
                 *sample *= gain.after(frame + 1)[0];
             }
         }
     }
-    master.gain.advance(out.len());
-    master.muffle.process(sum, out.len());
-    master.limiter.process(sum, out)
+    master.gain.advance(frames);
+    master.muffle.process(planes, frames);
+    let peaks = master.limiter.process(planes, out);
+    [0, 1].map(|side| {
+        let own = peaks.iter().zip(sides).filter(|(_, shares)| shares[side] > 0.0);
+        own.fold(0.0, |highest, (peak, _)| peak.max(highest)).min(1.0)
+    })
 }

@@ -1,7 +1,7 @@
 //! The underwater sound: a blend towards two cascaded moving averages.
 
 use super::ramp::Ramp;
-use crate::block::{Delay, Stereo};
+use crate::block::{Delay, Plane};
 use crate::sample_rate::SampleRate;
 use std::f64::consts::PI;
 
@@ -11,13 +11,13 @@ pub struct Muffle {
     pub amount: Ramp<1>,
     /// The frames in each average.
     length: usize,
-    inputs: [Delay; 2],
+    inputs: Vec<Delay>,
 }
 
 impl Muffle {
-    pub fn new(rate: SampleRate) -> Self {
+    pub fn new(rate: SampleRate, channels: usize) -> Self {
         let length = (f64::from(rate.hz()) / (CORNER_HZ * PI)).round() as usize;
-        Self { amount: Ramp::steady([0.0]), length, inputs: [(); 2].map(|()| Delay::new(2 * length - 2)) }
+        Self { amount: Ramp::steady([0.0]), length, inputs: vec![Delay::new(2 * length - 2); channels] }
     }
 
     /// The averages' delay. The dry side has it too, always, or a blend would have a notch.
@@ -25,7 +25,7 @@ impl Muffle {
         self.length - 1
     }
 
-    pub fn process(&mut self, block: &mut Stereo, frames: usize) {
+    pub fn process(&mut self, block: &mut [Plane], frames: usize) {
         let (length, latency) = (self.length, self.latency());
         for (plane, delay) in block.iter_mut().zip(&mut self.inputs) {
             let out = &mut plane.0[..frames];

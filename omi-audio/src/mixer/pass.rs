@@ -1,10 +1,11 @@
 //! One block of every voice, added into the nodes that each plays into.
 
+use super::gains::SILENCE;
 use super::kernel::{Input, accumulate};
-use super::ramp::Ramp;
+
 use super::reader::Reader;
-use super::voice::{SILENCE, Voice};
-use crate::block::{Plane, Stereo};
+use super::voice::Voice;
+use crate::block::Plane;
 use crate::rack::Rack;
 use fearless_simd::{Level, dispatch};
 
@@ -86,10 +87,11 @@ impl Pass {
             Some((slots[channel.slot as usize].as_ref()?, usize::from(channel.index)))
         };
         let ([scratches @ .., spare], node) = (&mut *self.scratch, self.channels[first].node);
-        let mut inputs = [Input { samples: &[], gains: Ramp::steady(SILENCE) }; N];
-        let (mut upcoming, mut has_sends) = ([spare.0.as_ptr(); N], node == NONE);
-        for (member, scratch) in scratches.iter_mut().enumerate().take(N) {
-            let Some((voice, channel)) = listed(first + member) else { return };
+        let Some((voice, _)) = listed(first) else { return };
+        let mut members = [Member { voice, samples: &[], shares: SILENCE }; N];
+        let (mut upcoming, mut sends) = ([spare.0.as_ptr(); N], 0);
+        for (index, scratch) in scratches.iter_mut().enumerate().take(N) {
+            let Some((voice, channel)) = listed(first + index) else { return };
             let is_shaped = voice.needs_shaping(clock);
             let samples = if is_shaped {
                 self.reader.read_into(voice, channel, &mut scratch.0[..frames]);
@@ -98,47 +100,76 @@ impl Pass {
             } else {
                 self.reader.read(voice, channel, frames, scratch)
             };
-            inputs[member] = Input { samples, gains: voice.channel_gains(channel, is_shaped) };
-            has_sends |= voice.sends.0.len() > 1;
+            members[index] = Member { voice, samples, shares: voice.shares(channel, is_shaped) };
+            sends = sends.max(voice.sends.0.len());
             if let Some(address) =
-                listed(first + N + member).and_then(|(voice, channel)| voice.address(channel))
+                listed(first + N + index).and_then(|(voice, channel)| voice.address(channel))
             {
-                upcoming[member] = address;
+                upcoming[index] = address;
             }
         }
-        if let Some(sum) = rack.inlet(node, clock, frames) {
-            dispatch!(self.level, simd => accumulate(simd, &inputs, &upcoming, sum, frames));
+        let mut adder = Adder { rack, level: self.level, clock, frames };
+        if node != NONE {
+            adder.add(node, &members, &upcoming);
         }
-        for (member, input) in inputs.iter().enumerate().filter(|_| has_sends) {
-            for (send, level) in listed(first + member)
-                .iter()
-                .flat_map(|(voice, _)| &voice.sends.0)
-                .skip(usize::from(node != NONE))
-            {
-                if let Some(sum) = rack.inlet(*send, clock, frames) {
-                    send_on(self.level, *input, level, spare, sum, frames);
-                }
-            }
+        for send in usize::from(node != NONE)..sends {
+            adder.send(send, members, spare);
         }
     }
 }
 
-fn send_on(
-    simd_level: Level,
-    mut input: Input<'_>,
-    level: &Ramp<1>,
-    spare: &mut Plane,
-    sum: &mut Stereo,
+/// One channel of one voice, read and shaped.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    voice: &'a Voice,
+    samples: &'a [f32],
+    shares: [f32; 2],
+}
+
+struct Adder<'a> {
+    rack: &'a mut Rack,
+    level: Level,
+    clock: u64,
     frames: usize,
-) {
-    let input = if level.left > 0 {
-        for (frame, (scaled, sample)) in spare.0[..frames].iter_mut().zip(input.samples).enumerate() {
-            *scaled = sample * level.after(frame + 1)[0];
+}
+
+impl Adder<'_> {
+    #[inline(always)]
+    fn add<const N: usize>(&mut self, node: u16, members: &[Member<'_>; N], upcoming: &[*const f32; N]) {
+        let pairs = members.iter().fold(1, |most, member| member.voice.gains.used().max(most));
+        let sums = self.rack.inlet(node, 2 * pairs, self.clock, self.frames).as_chunks_mut().0;
+        for (pair, sum) in sums.iter_mut().enumerate().take(pairs) {
+            let inputs = members.map(|Member { voice, samples, shares }| Input {
+                samples,
+                gains: voice.gains.pair(pair).scaled(shares),
+            });
+            if pairs == 1 || !inputs.iter().all(|input| input.gains.rests_at(SILENCE)) {
+                dispatch!(self.level, simd => accumulate(simd, &inputs, upcoming, sum, self.frames));
+            }
         }
-        Input { samples: &spare.0, ..input }
-    } else {
-        input.gains = input.gains.scaled([level.target[0]; 2]);
-        input
-    };
-    dispatch!(simd_level, simd => accumulate(simd, &[input], &[input.samples.as_ptr()], sum, frames));
+    }
+
+    /// Adds each member to the node that is at `send` in its list: all in one pass, if they agree and are steady.
+    fn send<const N: usize>(&mut self, send: usize, members: [Member<'_>; N], spare: &mut Plane) {
+        let sends = members.map(|member| member.voice.sends.0.get(send).copied());
+        let scaled = |index: usize| {
+            let level = sends[index].map_or(0.0, |(_, level)| level.target[0]);
+            Member { shares: members[index].shares.map(|share| share * level), ..members[index] }
+        };
+        let Some(&(shared, _)) = sends.iter().flatten().next() else { return };
+        if sends.iter().flatten().all(|(node, level)| *node == shared && level.left == 0) {
+            return self.add(shared, &std::array::from_fn(scaled), &[spare.0.as_ptr(); N]);
+        }
+        for (index, (node, level)) in
+            sends.iter().enumerate().filter_map(|(index, send)| Some((index, (*send)?)))
+        {
+            let mut member = scaled(index);
+            if level.left > 0 {
+                let pairs = spare.0[..self.frames].iter_mut().zip(member.samples).enumerate();
+                pairs.for_each(|(frame, (scaled, sample))| *scaled = sample * level.after(frame + 1)[0]);
+                member = Member { samples: &spare.0, ..members[index] };
+            }
+            self.add(node, &[member], &[member.samples.as_ptr()]);
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! One sound being mixed.
 
+use super::gains::Gains;
 use super::low_pass::LowPass;
 use super::presence::Presence;
-use super::ramp::Ramp;
+
 use super::sends::Sends;
 use super::sinc::MOST_TAPS;
 use crate::clip::fold;
@@ -11,8 +12,6 @@ use crate::link::{Load, Outputs, Samples, Start, Tweak};
 use crate::playhead::Playhead;
 use fearless_simd::Simd;
 
-pub const SILENCE: [f32; 2] = [0.0; 2];
-
 /// In this order, so that a plain one is mixed from its first bytes.
 #[repr(C)]
 pub struct Voice {
@@ -20,7 +19,6 @@ pub struct Voice {
     pub playhead: Playhead,
     /// The frames that its whole laps come to.
     lapped: u64,
-    gains: Ramp<2>,
     fader: Fader,
     pub presence: Presence,
     low_pass: LowPass,
@@ -30,6 +28,7 @@ pub struct Voice {
     /// Whether any of it has been mixed. Until then it can go without a fade.
     pub was_heard: bool,
     pub is_held: bool,
+    pub gains: Gains,
     pub sends: Sends,
 }
 
@@ -47,7 +46,7 @@ impl Voice {
         }
         let voice = Self::entering(&start.load, playhead, ramp_frames);
         Self {
-            gains: Ramp::steady(start.gains),
+            gains: Gains::steady(&start.gains),
             fader,
             low_pass: LowPass::new(start.lag),
             is_held: start.is_held,
@@ -59,7 +58,8 @@ impl Voice {
     /// One that takes over from this, at the same place or at `frame`.
     pub fn successor(&self, load: &Load, frame: Option<u64>) -> Self {
         let playhead = frame.map_or(self.playhead, |frame| self.playhead.moved_to(frame));
-        let (gains, low_pass) = (Ramp::steady(self.gains.target), LowPass::new(self.low_pass.lag.target[0]));
+        let (gains, low_pass) =
+            (Gains::steady(&self.gains.targets()), LowPass::new(self.low_pass.lag.target[0]));
         Self {
             gains,
             low_pass,
@@ -79,7 +79,7 @@ impl Voice {
             load: load.clone(),
             playhead,
             lapped: 0,
-            gains: Ramp::steady(SILENCE),
+            gains: Gains::steady(&Default::default()),
             fader: Fader::steady(1.0),
             presence: Presence::full(ramp_frames),
             low_pass: LowPass::new(0.0),
@@ -122,13 +122,12 @@ impl Voice {
     #[inline]
     pub fn tweak(&mut self, tweak: Tweak, clock: u64) {
         let (is_under_way, ramp_frames) = (self.playhead.has_moved() && !self.is_held, self.presence.frames);
+        let ramp = (is_under_way && self.was_heard).then_some(ramp_frames);
         match tweak {
-            Tweak::Gains(gains) if !(is_under_way && self.was_heard) => self.gains = Ramp::steady(gains),
-            // The engine repeats a step that it finds has been taken.
-            Tweak::Gains(gains) if gains == self.gains.target => {}
-            Tweak::Gains(gains) => self.gains.head_for(gains, ramp_frames),
+            Tweak::Gains(gains) => self.gains.set_stereo(gains, ramp),
+            Tweak::Pair(pair, gains) => self.gains.set(pair.into(), gains, ramp),
             // A change of lag bends the pitch while it lasts, so it takes longer.
-            Tweak::Lag(lag) if is_under_way && self.was_heard => self.low_pass.head_for(lag, 2 * ramp_frames),
+            Tweak::Lag(lag) if ramp.is_some() => self.low_pass.head_for(lag, 2 * ramp_frames),
             Tweak::Lag(lag) => self.low_pass = LowPass::new(lag),
             Tweak::Fade(gain, frames) => self.fader.head_for(
                 gain,
@@ -175,12 +174,11 @@ impl Voice {
         self.presence.apply(samples);
     }
 
-    /// The gains of one of its channels: mono feeds both ears, and each side of stereo its own.
+    /// The factors on its gains for one of its channels: mono feeds both sides, and each side of stereo its own.
     #[inline]
-    pub fn channel_gains(&self, channel: usize, is_shaped: bool) -> Ramp<2> {
+    pub fn shares(&self, channel: usize, is_shaped: bool) -> [f32; 2] {
         let own = if is_shaped { 1.0 } else { self.fader.target };
-        let shares = if self.channels == 1 { [own; 2] } else { [[own, 0.0], [0.0, own]][channel] };
-        self.gains.scaled(shares)
+        if self.channels == 1 { [own; 2] } else { [[own, 0.0], [0.0, own]][channel] }
     }
 
     /// A voice that is fading out leaves its ring to the one that follows it.

@@ -4,6 +4,7 @@
 
 use crate::gauges::{Counter, Gauges};
 use crate::mixer::Mixer;
+use crate::output_mode::OutputMode;
 use crossbeam_utils::atomic::AtomicCell;
 use std::sync::Arc;
 
@@ -11,20 +12,24 @@ const _: () = assert!(AtomicCell::<Option<Box<Mixer>>>::is_lock_free());
 
 /// A callback takes the mixer out and puts it back. So the mixer can be had again from a stream that is dead, and that
 /// would never let go of its callback.
+#[cfg_attr(not(feature = "device"), expect(dead_code, reason = "only a device has a latency and channels"))]
 pub struct Berth {
     mixer: AtomicCell<Option<Box<Mixer>>>,
     /// How often a device has called back.
     pub calls: Counter,
-    #[cfg_attr(
-        not(feature = "device"),
-        expect(dead_code, reason = "only a device has a latency or misses a callback")
-    )]
+
     pub gauges: Arc<Gauges>,
+    pub mode: OutputMode,
 }
 
 impl Berth {
     pub fn new(mixer: Box<Mixer>) -> Self {
-        Self { gauges: mixer.gauges(), mixer: Some(mixer).into(), calls: Counter::default() }
+        Self {
+            gauges: mixer.gauges(),
+            mode: mixer.mode(),
+            mixer: Some(mixer).into(),
+            calls: Counter::default(),
+        }
     }
 
     /// There is none while another thread has it.

@@ -3,7 +3,7 @@
 use super::berth::Berth;
 use super::board::Signal;
 use super::device::{self, DeviceId, Output};
-use super::feed::Feed;
+use super::feed::{Feed, Order};
 
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
@@ -42,12 +42,14 @@ impl Card {
         signals: &Sender<Signal>,
         announce: impl FnOnce(Output),
     ) -> Result<Self, String> {
-        let supported = choose_config(device, rate).map_err(|error| error.to_string())?;
+        let supported =
+            choose_config(device, rate, berth.mode.channels()).map_err(|error| error.to_string())?;
         let (id, is_lost) = (id_of(device), Arc::<AtomicBool>::default());
         let (sample_rate, channels) = (supported.sample_rate(), supported.channels());
+        let order = if id.0.starts_with("alsa:") { Order::Alsa } else { Order::Usual };
         let fill = filler(supported.sample_format())?;
         let build = |buffer_size| {
-            let mut feed = Feed::new(rate, sample_rate, channels.into())?;
+            let mut feed = Feed::new((rate, berth.mode), sample_rate, channels.into(), order)?;
             let (shared, is_closed) = (Arc::clone(berth), Arc::clone(&is_lost));
             let on_data = move |data: &mut Data, info: &OutputCallbackInfo| {
                 if is_closed.load(Ordering::Relaxed) {
@@ -144,18 +146,27 @@ fn name_of(device: &Device) -> String {
     device.description().map_or("default".into(), |description| description.name().into())
 }
 
-/// The device's own format and channels, at the engine's rate if it can do that. A sound server would only
-/// resample, and less cleanly.
-fn choose_config(device: &Device, rate: SampleRate) -> Result<SupportedStreamConfig, cpal::Error> {
+/// The device's own format and channels, unless it can give `wanted` where those are too few, at the engine's rate if it
+/// can do that. A sound server would only resample, and less cleanly.
+fn choose_config(
+    device: &Device,
+    rate: SampleRate,
+    wanted: usize,
+) -> Result<SupportedStreamConfig, cpal::Error> {
     let default = device.default_output_config()?;
     if is_on_server(device) {
         return Ok(default);
     }
-    let ranges = device.supported_output_configs().into_iter().flatten();
-    let mut alike = ranges.filter(|range| {
-        range.channels() == default.channels() && range.sample_format() == default.sample_format()
-    });
-    Ok(alike.find_map(|range| range.try_with_sample_rate(rate.hz())).unwrap_or(default))
+    let ranges = Vec::from_iter(device.supported_output_configs().into_iter().flatten());
+    let with = |channels: u16, hz: u32| {
+        let mut alike = ranges
+            .iter()
+            .filter(|range| range.channels() == channels && range.sample_format() == default.sample_format());
+        alike.find_map(|range| range.try_with_sample_rate(hz))
+    };
+    let channels = if wanted > 2 { default.channels().max(wanted as u16) } else { default.channels() };
+    let best = with(channels, rate.hz()).or_else(|| with(channels, default.sample_rate()));
+    Ok(best.or_else(|| with(default.channels(), rate.hz())).unwrap_or(default))
 }
 
 fn choose_buffer(device: &Device, supported: &SupportedStreamConfig, frames: Option<u32>) -> BufferSize {

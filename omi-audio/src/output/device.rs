@@ -47,7 +47,7 @@ pub enum Output {
         name: String,
         /// The frames per second that it is given.
         sample_rate: u32,
-        /// Its channels. Left and right are the first two.
+        /// Its channels. With too few for the [output](crate::OutputMode), the first two get it folded down.
         channels: u16,
         /// The frames that it asks for at a time, or 0 if it does not say.
         buffer_frames: u32,

@@ -36,11 +36,11 @@ impl Knob {
     #[inline(always)]
     pub fn prepare(&mut self, clock: u64, frames: usize) -> bool {
         if !self.is_audio_rate {
-            return self.signal.is_loud || self.is_held() || self.automation.end > clock - clock % GRID;
+            return self.signal.is_loud() || self.is_held() || self.automation.end > clock - clock % GRID;
         }
-        self.is_moving = self.signal.is_loud || self.automation.end > clock;
+        self.is_moving = self.signal.is_loud() || self.automation.end > clock;
         if self.is_moving {
-            self.signal.wake(frames);
+            self.signal.wake(1, frames);
             let (automation, [low, high]) = (self.automation, self.range);
             for (value, frame) in self.signal.planes[0].0[..frames].iter_mut().zip(clock..) {
                 *value = (automation.at(frame) + *value).max(low).min(high);
@@ -63,7 +63,7 @@ impl Knob {
         } else if self.is_audio_rate {
             return Value::Steady(self.automation.target);
         } else if frame.is_multiple_of(GRID) {
-            self.held = if self.signal.is_loud { self.signal.planes[0].0[first] } else { 0.0 };
+            self.held = if self.signal.is_loud() { self.signal.planes[0].0[first] } else { 0.0 };
         }
         let heard = self.automation.at((frame - frame % GRID).max(self.automation.start));
         Value::Steady((heard + self.held).max(self.range[0]).min(self.range[1]))

@@ -3,6 +3,7 @@
 use super::knob::{GRID, Knob};
 use super::meter::Meter;
 use super::port::Port;
+use crate::output_mode::MOST_PLANES;
 use crate::processor::{Io, Kind, Processor, Value};
 use arrayvec::ArrayVec;
 use std::ops::Range;
@@ -10,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 /// The channels of all a node's further ports on one side.
-const MOST_PLANES: usize = 2 * Kind::MAX_PORTS;
+const MOST_FURTHER: usize = 2 * Kind::MAX_PORTS;
 
 pub enum Unit {
     /// Where a bus's signals meet. Its one parameter is the gain of the voices.
@@ -23,6 +24,10 @@ pub enum Unit {
 
 pub struct Node {
     pub unit: Unit,
+    /// The processors of the pairs of planes after the first, unless that one takes them all.
+    pub twins: Vec<Box<dyn Processor>>,
+    /// Whether those have been fed, and have not come to rest since.
+    are_twins_busy: bool,
     /// The voices that play into it, which is silent unless it was filled for the block on `voices_frame`.
     pub voices: Port,
     voices_frame: u64,
@@ -36,36 +41,50 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(unit: Unit, kind: &Kind, channels: usize, values: &[f32]) -> Self {
+    /// `width` is the planes of its voices.
+    pub fn new(unit: Unit, kind: &Kind, channels: usize, width: usize, values: &[f32]) -> Self {
         let ports = |count: usize| (0..count).map(|_| Port::new(channels)).collect();
         Self {
             unit,
-            voices: Port::new(if kind.inputs > 0 { 2 } else { 0 }),
+            twins: Vec::new(),
+            are_twins_busy: false,
+            voices: Port::new(if kind.inputs > 0 { width } else { 0 }),
             voices_frame: u64::MAX,
             outputs: ports(kind.outputs),
             further_inputs: ports(kind.inputs.saturating_sub(1)),
-            sidechain: Port::new(if kind.has_sidechain { channels } else { 0 }),
+            sidechain: Port::new(if kind.has_sidechain { channels.min(2) } else { 0 }),
             has_key: false,
             knobs: kind.params.iter().zip(values).map(|(info, &value)| Knob::new(info, value)).collect(),
             has_panicked: false,
         }
     }
 
+    /// Takes the place and the state of a narrower one.
+    pub fn inherit(&mut self, old: &mut Self, clock: u64) {
+        std::mem::swap(&mut self.unit, &mut old.unit);
+        std::mem::swap(&mut self.knobs, &mut old.knobs);
+        self.has_panicked = old.has_panicked;
+        self.voices.inherit(&old.voices, clock);
+        self.outputs.iter_mut().zip(&old.outputs).for_each(|(new, old)| new.inherit(old, clock));
+    }
+
     /// Its voices for the block that begins on `clock`. What was left from an earlier block is silence.
     #[inline(always)]
     pub fn voices_for(&mut self, clock: u64) -> &mut Port {
-        self.voices.is_loud &= std::mem::replace(&mut self.voices_frame, clock) == clock;
+        if std::mem::replace(&mut self.voices_frame, clock) != clock {
+            self.voices.loud = 0;
+        }
         &mut self.voices
     }
 
     /// Lets a junction's gain act on its voices.
     #[inline(always)]
     pub fn gate_voices(&mut self, clock: u64, frames: usize) {
-        if self.voices_for(clock).is_loud && matches!(self.unit, Unit::Junction) {
-            self.knobs[0].signal.is_loud = false;
+        if self.voices_for(clock).is_loud() && matches!(self.unit, Unit::Junction) {
+            self.knobs[0].signal.loud = 0;
             self.knobs[0].prepare(clock, frames);
             let gain = self.knobs[0].value(clock, 0, frames);
-            self.voices.planes.iter_mut().for_each(|plane| gain.scale(&mut plane.0[..frames]));
+            self.voices.loud_planes().iter_mut().for_each(|plane| gain.scale(&mut plane.0[..frames]));
         }
     }
 
@@ -74,19 +93,22 @@ impl Node {
     pub fn run(&mut self, clock: u64, frames: usize) {
         match &self.unit {
             Unit::Junction => {}
-            Unit::Fader(_) if !self.outputs[0].is_loud => self.outputs[1].is_loud = false,
+            Unit::Fader(_) if !self.outputs[0].is_loud() => self.outputs[1].loud = 0,
             Unit::Fader(_) => self.fade(clock, frames),
             Unit::Processor(processor) => {
                 let is_stirred = self
                     .further_inputs
                     .iter()
                     .chain([&self.outputs[0], &self.sidechain])
-                    .any(|port| port.is_loud)
-                    || self.knobs.iter().any(|knob| knob.signal.is_loud || knob.is_held());
+                    .any(|port| port.is_loud())
+                    || self.knobs.iter().any(|knob| knob.signal.is_loud() || knob.is_held());
                 let is_idle = self.has_panicked
-                    || !is_stirred && !self.voices.planes.is_empty() && processor.is_at_rest();
+                    || !is_stirred
+                        && !self.voices.planes.is_empty()
+                        && processor.is_at_rest()
+                        && !self.are_twins_busy;
                 if is_idle {
-                    self.outputs.iter_mut().for_each(|port| port.is_loud = false);
+                    self.outputs.iter_mut().for_each(|port| port.loud = 0);
                 } else {
                     self.process(clock, frames);
                 }
@@ -99,9 +121,10 @@ impl Node {
         let (Unit::Fader(meter), [after, before]) = (&self.unit, &mut self.outputs[..]) else { return };
         for (index, knob) in self.knobs.iter_mut().enumerate().rev() {
             // It is set by the plan, if anything reads it.
-            if index == 0 && before.is_loud {
+            if index == 0 && before.is_loud() {
+                before.loud = after.loud;
                 before
-                    .planes
+                    .loud_planes()
                     .iter_mut()
                     .zip(&after.planes)
                     .for_each(|(to, from)| to.0[..frames].copy_from_slice(&from.0[..frames]));
@@ -109,17 +132,20 @@ impl Node {
             }
             knob.prepare(clock, frames);
             let gain = knob.value(clock, 0, frames);
-            after.planes.iter_mut().for_each(|plane| gain.scale(&mut plane.0[..frames]));
+            after.loud_planes().iter_mut().for_each(|plane| gain.scale(&mut plane.0[..frames]));
         }
         let peaks = after.tame(frames);
-        meter.take(&after.planes, peaks, clock, frames);
+        meter.take(after.loud_planes(), &peaks, clock, frames);
     }
 
     #[inline(always)]
     fn process(&mut self, clock: u64, frames: usize) {
-        self.outputs[1..].iter_mut().for_each(|port| port.is_loud = false);
+        self.outputs[1..].iter_mut().for_each(|port| port.loud = 0);
+        let is_fed_wide = self.further_inputs.iter().chain(&self.outputs).any(|port| port.loud > 2);
+        self.are_twins_busy |= is_fed_wide && !self.twins.is_empty();
+        let planes = if self.twins.is_empty() || self.are_twins_busy { MOST_PLANES } else { 2 };
         for port in self.outputs.iter_mut().chain(&mut self.further_inputs).chain([&mut self.sidechain]) {
-            port.wake(frames);
+            port.wake(planes, frames);
         }
         let mut is_cut = false;
         for knob in &mut self.knobs {
@@ -134,8 +160,11 @@ impl Node {
         }
         for port in &mut self.outputs {
             port.tame(frames);
-            port.is_loud &= !self.has_panicked;
+            if self.has_panicked {
+                port.loud = 0;
+            }
         }
+        self.are_twins_busy &= is_fed_wide || !self.twins.iter().all(|twin| twin.is_at_rest());
     }
 
     fn call(&mut self, clock: u64, part: Range<usize>) {
@@ -143,22 +172,29 @@ impl Node {
         else {
             return;
         };
-        let mut main: ArrayVec<_, 2> =
-            main.planes.iter_mut().map(|plane| &mut plane.0[part.clone()]).collect();
-        let planes = further.iter_mut().flat_map(|port| &mut port.planes);
-        let mut outputs: ArrayVec<_, MOST_PLANES> = planes.map(|plane| &mut plane.0[part.clone()]).collect();
-        let planes = self.further_inputs.iter().flat_map(|port| &port.planes);
-        let inputs: ArrayVec<_, MOST_PLANES> = planes.map(|plane| &plane.0[part.clone()]).collect();
         let keys = self.sidechain.planes.iter().filter(|_| self.has_key);
         let sidechain: ArrayVec<_, 2> = keys.map(|plane| &plane.0[part.clone()]).collect();
         let values = self.knobs.iter_mut().map(|knob| knob.value(clock, part.start, part.len()));
         let params: ArrayVec<Value<'_>, { Kind::MAX_PARAMS }> = values.collect();
-        processor.process(Io {
-            main: &mut main,
-            inputs: &inputs,
-            outputs: &mut outputs,
-            sidechain: &sidechain,
-            params: &params,
-        });
+        let each = if self.twins.is_empty() { main.loud } else { 2 };
+        for (first, processor) in
+            (0..main.loud).step_by(each).zip([processor].into_iter().chain(&mut self.twins))
+        {
+            let own = first..first + each;
+            let mut main: ArrayVec<_, MOST_PLANES> =
+                main.planes[own.clone()].iter_mut().map(|plane| &mut plane.0[part.clone()]).collect();
+            let planes = further.iter_mut().flat_map(|port| &mut port.planes[own.clone()]);
+            let mut outputs: ArrayVec<_, MOST_FURTHER> =
+                planes.map(|plane| &mut plane.0[part.clone()]).collect();
+            let planes = self.further_inputs.iter().flat_map(|port| &port.planes[own.clone()]);
+            let inputs: ArrayVec<_, MOST_FURTHER> = planes.map(|plane| &plane.0[part.clone()]).collect();
+            processor.process(Io {
+                main: &mut main,
+                inputs: &inputs,
+                outputs: &mut outputs,
+                sidechain: &sidechain,
+                params: &params,
+            });
+        }
     }
 }

@@ -171,8 +171,7 @@ impl Stage {
 
     fn start_with(&self, slot: usize, steering: Option<Steering>) -> Start {
         let (entry, now) = (self.sounds.entry(slot), self.time.now);
-        let Steering { gains, lag } =
-            steering.unwrap_or(Steering { gains: self.sounds.ears(slot), lag: 0.0 });
+        let Steering { gains, lag } = steering.unwrap_or_else(|| Steering::stereo(self.sounds.ears(slot)));
         Start {
             load: entry.load(&entry.material, &entry.form()),
             gains,

@@ -3,8 +3,10 @@
 use super::Stage;
 use super::shading::Shade;
 use crate::curves::{self, Route};
-use crate::link::Tweak;
+use crate::limits::NEGLIGIBLE;
+use crate::link::{Gains, Tweak};
 use crate::model::{Distance, EmitterKind, Positional};
+use crate::output_mode::OutputMode;
 
 /// Where the air begins to take the treble (`KHR_audio_environment`, 3.4).
 const CLEAR_AIR_HZ: f32 = 20_000.0;
@@ -12,9 +14,18 @@ const CLEAR_AIR_HZ: f32 = 20_000.0;
 /// What is kept of a voice that needs more than its sound's ear gains.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Steering {
-    /// The ear gains, after its occlusion.
-    pub gains: [f32; 2],
+    /// After its occlusion.
+    pub gains: Gains,
     pub lag: f32,
+}
+
+impl Steering {
+    #[inline]
+    pub fn stereo(ears: [f32; 2]) -> Self {
+        let mut steering = Self::default();
+        steering.gains[0] = ears;
+        steering
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,18 +54,36 @@ impl Stage {
         let new = self.steering(slot, self.pool.shade(voice).amount);
         let old = self.pool.detail(voice).sent.replace(new);
         if old.is_none_or(|old| old.gains != new.gains) {
-            self.outbox.tweak(voice, Tweak::Gains(new.gains));
+            if new.gains[1..].as_flattened().iter().all(|&gain| gain == 0.0) {
+                self.outbox.tweak(voice, Tweak::Gains(new.gains[0]));
+            } else {
+                // A step of its plan may have changed any of them, so all are sent.
+                for (pair, gains) in (0..).zip(new.gains).take(self.mode.planes() / 2) {
+                    self.outbox.tweak(voice, Tweak::Pair(pair, gains));
+                }
+            }
         }
         if old.map_or(0.0, |old| old.lag) != new.lag {
             self.outbox.tweak(voice, Tweak::Lag(new.lag));
         }
     }
 
+    pub(super) fn steer_all_in_detail(&mut self) {
+        for voice in 0..self.pool.used() {
+            if let Some(slot) = self.pool.holder(voice) {
+                self.steer_in_detail(voice, slot);
+            }
+        }
+    }
+
     /// That of a sound that is about to have a voice, if it needs any.
     pub(super) fn first_detail(&self, slot: usize) -> Option<Detail> {
         let (shade, manner) = (self.first_shade(slot), &self.sounds.entry(slot).manner);
-        (shade.amount > 0.0 || manner.low_pass.is_some() || manner.air_cutoff.is_some())
-            .then(|| Detail { shade, sent: Some(self.steering(slot, shade.amount)) })
+        (self.mode != OutputMode::Stereo
+            || shade.amount > 0.0
+            || manner.low_pass.is_some()
+            || manner.air_cutoff.is_some())
+        .then(|| Detail { shade, sent: Some(self.steering(slot, shade.amount)) })
     }
 
     pub(super) fn steering(&self, slot: usize, occlusion: f32) -> Steering {
@@ -74,6 +103,25 @@ impl Stage {
             let share = ((metres() - reference) / (max - reference)).clamp(0.0, 1.0);
             add(curves::low_pass_lag(CLEAR_AIR_HZ * (hz / CLEAR_AIR_HZ).powf(share), 1.0, rate));
         }
-        Steering { gains: self.sounds.ears(slot).map(|gain| gain * through), lag }
+        Steering { gains: self.gains(slot, through), lag }
+    }
+
+    #[inline]
+    fn gains(&self, slot: usize, through: f32) -> Gains {
+        let (entry, [left, right]) =
+            (self.sounds.entry(slot), self.sounds.ears(slot).map(|gain| gain * through));
+        let mut gains = Steering::stereo([left, right]).gains;
+        if self.mode != OutputMode::Stereo
+            && entry.route.has_bearing()
+            && let Some(bearing) = self.ears.bearing(self.sounds.position(slot))
+        {
+            // Panning keeps the power, so this is the level before it.
+            let level = (left * left + right * right).sqrt();
+            let spread = curves::spread(self.mode, bearing, entry.manner.panning_strength, level);
+            for (gain, spread) in gains.as_flattened_mut().iter_mut().zip(spread) {
+                *gain = if spread.abs() < NEGLIGIBLE * level { 0.0 } else { spread };
+            }
+        }
+        gains
     }
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod background;
+mod binaural;
 mod bridge;
 mod buses;
 mod clicks;
@@ -34,6 +35,7 @@ mod resolver;
 mod revisions;
 mod scheduling;
 mod space;
+mod speakers;
 mod stats;
 mod stealing;
 mod stream_faults;

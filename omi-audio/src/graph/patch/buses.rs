@@ -63,7 +63,7 @@ impl Patch<'_> {
         let junction = self.draft.add(&JUNCTION, Role::Junction, 2, vec![1.0])?;
         let fader = self.draft.add(
             &FADER,
-            Role::Fader(Arc::new(Meter::new(self.draft.rate))),
+            Role::Fader(Arc::new(Meter::new(self.draft.rate, self.draft.mode))),
             2,
             vec![gain, 1.0, 1.0],
         )?;
