@@ -7,15 +7,16 @@ pub use attach::{Attach, Curves, Model};
 pub use values::Trigger;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use omi_audio::{SampleRate, Settings};
+use omi_audio::{OutputMode, SampleRate, Settings};
 use std::path::PathBuf;
-use values::{cells, direction, positive, seconds, share, time, trigger, vector, voices};
+use values::{cells, direction, output_mode, positive, seconds, share, time, trigger, vector, voices};
 
 const EXAMPLES: &str = "\
 Examples:
   omi-audio play                                   tour the built-in room
   omi-audio walk                                   walk through it in a window
   omi-audio render room.glb -o out.wav --at -1,0,2
+  omi-audio play house.glb --output binaural --occlusion
   omi-audio play lift.wrl --trigger Button@2
   omi-audio play skater.gltf --animation walk
   omi-audio inspect room.glb --json
@@ -41,7 +42,7 @@ pub enum Command {
     /// Walk through a scene in a window that shows its sound
     #[cfg(feature = "window")]
     Walk(Walk),
-    /// Render a scene to a stereo WAV file, the same bytes each time
+    /// Render a scene to a WAV file, the same bytes each time
     Render(Render),
     /// List a scene's emitters, sources, clips and warnings
     Inspect(Inspect),
@@ -204,6 +205,15 @@ pub struct Scene {
     /// Shift pitch with the motion of the emitters and the listener
     #[arg(long, help_heading = "Mixer")]
     pub doppler: bool,
+    /// What the sound is for [default: stereo, or binaural if the scene asks for that]
+    #[arg(long, value_name = "MODE", value_parser = output_mode(), ignore_case = true, help_heading = "Mixer")]
+    pub output: Option<OutputMode>,
+    /// A head of your own for binaural output, which this turns on
+    #[arg(long, value_name = "FILE.sofa", help_heading = "Mixer")]
+    pub hrtf: Option<PathBuf>,
+    /// Let the scene's own geometry hide sounds
+    #[arg(long, help_heading = "Mixer")]
+    pub occlusion: bool,
     /// A layout of buses and their effects. Global emitters play into Music, and all others into SFX
     #[arg(long, value_name = "FILE", help_heading = "Mixer")]
     pub buses: Option<PathBuf>,

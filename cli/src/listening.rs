@@ -3,9 +3,9 @@
 use crate::arguments::{Scene, Trigger};
 use crate::opening::{self, Purpose};
 use crate::text::plain;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use omi_audio::graph::BusLayout;
-use omi_audio::{Doppler, Engine, Offline, Pose, SampleRate, Settings};
+use omi_audio::{Doppler, Engine, Hrtf, Offline, OutputMode, Pose, SampleRate, Settings};
 use omi_audio_demo as room;
 use scene_loader::World;
 use std::path::PathBuf;
@@ -15,6 +15,7 @@ pub struct Listening<'a> {
     pub world: World,
     options: &'a Scene,
     layout: Option<BusLayout>,
+    hrtf: Option<Hrtf>,
     /// Those still to come, the next one last.
     triggers: Vec<&'a Trigger>,
 }
@@ -35,7 +36,13 @@ impl<'a> Listening<'a> {
                 .and_then(|layout| Engine::offline().set_bus_layout(&layout).map(|()| layout));
             checked.with_context(|| format!("cannot use the buses of {}", path.display()))
         };
-        Ok(Self { world, options, layout: options.buses.as_ref().map(read).transpose()?, triggers })
+        let head = |path: &PathBuf| {
+            let is_binaural = options.output.is_none_or(|mode| mode == OutputMode::Binaural);
+            ensure!(is_binaural, "--hrtf is only for --output binaural");
+            Hrtf::open(path).with_context(|| format!("cannot use the head in {}", path.display()))
+        };
+        let hrtf = options.hrtf.as_ref().map(head).transpose()?;
+        Ok(Self { world, options, hrtf, layout: options.buses.as_ref().map(read).transpose()?, triggers })
     }
 
     pub fn check_strict(&self) -> Result<()> {
@@ -56,7 +63,8 @@ impl<'a> Listening<'a> {
     }
 
     pub fn settings(&self) -> Settings {
-        Settings { voices: self.options.voices, ..Settings::default() }
+        let output = self.options.output.or(self.hrtf.as_ref().map(|_| OutputMode::Binaural));
+        Settings { voices: self.options.voices, output, ..Settings::default() }
     }
 
     pub fn offline(&self, rate: SampleRate) -> Offline {
@@ -67,6 +75,7 @@ impl<'a> Listening<'a> {
 
     /// Gives a new engine the options that hold for all its life.
     pub fn set_up(&self, engine: &mut Engine) {
+        self.hrtf.iter().for_each(|hrtf| engine.set_hrtf(hrtf.clone()));
         engine.set_doppler(self.options.doppler.then(Doppler::default));
         if let Some(Err(error)) = self.layout.as_ref().map(|layout| engine.set_bus_layout(layout)) {
             warn(&error);
@@ -106,22 +115,23 @@ impl<'a> Listening<'a> {
         Ok(engine)
     }
 
-    /// Renders the first `frames`, handing them over a step at a time.
+    /// Renders the first `frames`, handing them over interleaved, a step at a time.
     pub fn render(
         &mut self,
         engine: &mut Offline,
         frames: u64,
-        mut take: impl FnMut(&[[f32; 2]]) -> Result<()>,
+        mut take: impl FnMut(&[f32]) -> Result<()>,
     ) -> Result<()> {
-        let mut block = Vec::new();
+        let (mut block, channels) = (Vec::new(), engine.output_mode().channels());
         let mut done = 0;
         while done < frames {
             let seconds = engine.seconds();
             self.update(engine, seconds);
-            block.resize((engine.frames_to_next_update() as u64).min(frames - done) as usize, [0.0; 2]);
-            engine.render_into(&mut block);
+            let step = (engine.frames_to_next_update() as u64).min(frames - done);
+            block.resize(step as usize * channels, 0.0);
+            engine.render_interleaved(&mut block);
             take(&block)?;
-            done += block.len() as u64;
+            done += step;
         }
         engine.take_warnings().iter().for_each(warn);
         Ok(())

@@ -5,6 +5,8 @@ use crate::listening::Listening;
 use crate::opening::Purpose;
 use crate::text::{self, number, short};
 use anyhow::Result;
+use omi_audio::curves::occlusion_gain;
+use omi_audio::model::Environment;
 use omi_audio::{Levels, Pose};
 use scene_bridge::{PlacedEmitter, Report, Silence};
 use scene_loader::World;
@@ -17,6 +19,7 @@ const WINDOW_SECONDS: f64 = 1.0;
 struct Hearing<'a> {
     world: &'a World,
     listener: Pose,
+    environment: Environment,
     seconds: f64,
     reports: Vec<Report>,
     total: Levels,
@@ -34,6 +37,7 @@ pub fn run(arguments: &Probe) -> Result<()> {
     let hearing = Hearing {
         world: &listening.world,
         listener: engine.listener(),
+        environment: engine.environment(),
         seconds: arguments.time,
         reports,
         total,
@@ -76,7 +80,9 @@ impl Hearing<'_> {
                 "emitter_gain": number(emitter.gain()),
                 "distance_gain": number(report.factors.distance),
                 "cone_gain": number(report.factors.cone),
-                "pan": report.factors.pan.map(number),
+                "occlusion": number(report.occlusion),
+            "occlusion_gain": number(occlusion_gain(report.occlusion)),
+            "pan": report.factors.pan.map(number),
                 "rms_dbfs": report.levels.rms_dbfs().map(number),
                 "peak_dbfs": report.levels.peak_dbfs().map(number),
                 "silent": reason(report.silence),
@@ -84,30 +90,49 @@ impl Hearing<'_> {
             })
         };
         json!({
-            "time": self.seconds,
-            "listener": {
-                "position": self.listener.position().map(number),
-                "forward": self.listener.forward().map(number),
-                "up": self.listener.up().map(number),
-            },
-            "emitters": Value::from_iter(self.emitters().map(emitter)),
-            "rms_dbfs": self.total.rms_dbfs().map(number),
-            "peak_dbfs": self.total.peak_dbfs().map(number),
-        })
+                    "time": self.seconds,
+                    "listener": {
+                        "position": self.listener.position().map(number),
+                        "forward": self.listener.forward().map(number),
+                        "up": self.listener.up().map(number),
+                    },
+                    "environment": {
+        "reverb": self.environment.reverb.map(|reverb| json!({"decay_seconds": number(reverb.decay_seconds), "level": number(reverb.level)})),
+        "muffle": number(self.environment.muffle),
+        },
+        "emitters": Value::from_iter(self.emitters().map(emitter)),
+                    "rms_dbfs": self.total.rms_dbfs().map(number),
+                    "peak_dbfs": self.total.peak_dbfs().map(number),
+                })
     }
 
     fn print(&self) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         let (at, facing) = (text::vector(self.listener.position()), text::vector(self.listener.forward()));
         writeln!(out, "Listener at {at}, facing {facing}, {} s in", self.seconds)?;
+        if let Some(reverb) = self.environment.reverb {
+            writeln!(
+                out,
+                "In a reverb of {} s at level {}",
+                short(reverb.decay_seconds),
+                short(reverb.level)
+            )?;
+        }
+        if self.environment.muffle > 0.0 {
+            writeln!(out, "Muffled by {}", short(self.environment.muffle))?;
+        }
         for (index, (emitter, report)) in self.emitters().enumerate() {
-            let Report { factors, levels, silence, .. } = report;
+            let Report { factors, occlusion, levels, silence, .. } = report;
             let is_global = emitter.kind() == omi_audio::model::EmitterKind::Global;
             let away = if is_global { String::new() } else { format!(", {:.2} m away", factors.metres) };
             writeln!(out, "\n{}{away}", text::heading(index, emitter))?;
             let [gain, distance, cone] = [emitter.gain(), factors.distance, factors.cone].map(short);
             let [left, right] = factors.pan.map(short);
             writeln!(out, "    emitter {gain} × distance {distance} × cone {cone} × pan L {left} R {right}")?;
+            if *occlusion > 0.0 {
+                let (percent, gain) = (100.0 * occlusion, short(occlusion_gain(*occlusion)));
+                writeln!(out, "    {percent:.0}% hidden by walls: × {gain}, and less treble")?;
+            }
             for (index, gain, reason) in self.sources(emitter, report) {
                 let reason = reason
                     .filter(|&reason| Some(reason) != *silence)

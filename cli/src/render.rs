@@ -8,7 +8,7 @@ use crate::text::plain;
 use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavSpec};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use omi_audio::{SampleRate, decibels};
+use omi_audio::{OutputMode, SampleRate, decibels};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -16,6 +16,8 @@ use std::time::Duration;
 const DEFAULT_SECONDS: f64 = 10.0;
 /// A WAV file counts its bytes, header included, in 32 bits.
 const MOST_BYTES: u64 = u32::MAX as u64 - 100;
+/// Where WAVE_FORMAT_EXTENSIBLE says which speaker each channel is for.
+const CHANNEL_MASK: std::ops::Range<usize> = 40..44;
 /// A render that is over sooner shows no progress bar.
 const QUICK: Duration = Duration::from_millis(300);
 
@@ -23,7 +25,8 @@ pub fn run(arguments: &Render) -> Result<()> {
     let Render { out, seconds, format, rate, scene } = arguments;
     let seconds =
         seconds.unwrap_or(if scene.file.is_some() { DEFAULT_SECONDS } else { omi_audio_demo::TOUR_SECONDS });
-    let (frames, spec) = (rate.frames(seconds), spec(*format, *rate));
+    let mode = scene.output.unwrap_or_default();
+    let (frames, spec) = (rate.frames(seconds), spec(*format, *rate, mode));
     let most_frames = MOST_BYTES / u64::from(spec.channels * spec.bits_per_sample / 8);
     ensure!(
         frames <= most_frames,
@@ -47,12 +50,12 @@ pub fn run(arguments: &Render) -> Result<()> {
     Ok(())
 }
 
-fn spec(format: Format, rate: SampleRate) -> WavSpec {
+fn spec(format: Format, rate: SampleRate, mode: OutputMode) -> WavSpec {
     let (bits_per_sample, sample_format) = match format {
         Format::F32 => (32, SampleFormat::Float),
         Format::S16 => (16, SampleFormat::Int),
     };
-    WavSpec { channels: 2, sample_rate: rate.hz(), bits_per_sample, sample_format }
+    WavSpec { channels: mode.channels() as u16, sample_rate: rate.hz(), bits_per_sample, sample_format }
 }
 
 /// With its sizes filled in from the start, so that the output need not be seekable.
@@ -61,6 +64,12 @@ fn header(spec: WavSpec, frames: u64) -> Vec<u8> {
     let (length, data) = (header.len(), frames as u32 * u32::from(spec.channels * spec.bits_per_sample / 8));
     header[4..8].copy_from_slice(&(length as u32 - 8 + data).to_le_bytes());
     header[length - 4..].copy_from_slice(&data.to_le_bytes());
+    // hound would name the first speakers of the standard order. AmbiX has none.
+    if let Some(mask) =
+        [(4, 0x33u32), (6, 0x3f), (8, 0x63f), (16, 0)].iter().find(|(count, _)| *count == spec.channels)
+    {
+        header[CHANNEL_MASK].copy_from_slice(&mask.1.to_le_bytes());
+    }
     header
 }
 
@@ -81,7 +90,7 @@ fn write_wav(
     let (mut engine, mut peak, mut is_slow) = (listening.offline(rate), 0f32, false);
     listening.render(&mut engine, frames, |block| {
         ensure!(!is_interrupted(), "interrupted");
-        let samples = block.as_flattened().iter();
+        let samples = block.iter();
         peak = samples.clone().fold(peak, |peak, sample| sample.abs().max(peak));
         bytes.clear();
         match spec.sample_format {
@@ -95,7 +104,7 @@ fn write_wav(
             is_slow = true;
             progress.set_draw_target(ProgressDrawTarget::stderr());
         }
-        progress.inc(block.len() as u64);
+        progress.inc(block.len() as u64 / u64::from(spec.channels));
         Ok(())
     })?;
     writer.flush()?;

@@ -15,6 +15,7 @@
 //! assert_eq!(document.emitters[on_node[0]].gain, 0.8);
 //! ```
 
+mod environment;
 mod hubs;
 mod mpeg;
 mod msft;

@@ -78,7 +78,7 @@ impl Engine {
         let mode = settings.output.unwrap_or_default();
         let (outbox, mixer) = Mixer::new(rate, voices + Stage::RESERVED_VOICES, mode);
         let mut engine = Self {
-            stage: Stage::new(rate, voices, mode, outbox),
+            stage: Stage::new(rate, voices, settings.output, outbox),
             backend: Backend::Host,
             clips: Clips::default(),
             id: EngineId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),

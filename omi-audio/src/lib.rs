@@ -40,6 +40,7 @@ mod block;
 mod cache;
 mod clip;
 mod doppler;
+mod dulling;
 mod effects;
 mod engine;
 mod event;

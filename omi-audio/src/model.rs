@@ -4,14 +4,18 @@
 //! Names and defaults are those of `KHR_audio_emitter`. Build values with `..Default::default()`,
 //! which keeps compiling when a field is added.
 
+mod environment;
 mod property;
 mod space;
+mod zone;
 
+pub use environment::{Acoustics, Environment, Reverb};
 pub use property::{EmitterField, Property, PropertyError, Setting, SourceField};
 pub use space::{
     Axis, BeyondMax, Cone, Curve, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Planar,
     Positional,
 };
+pub use zone::{Surroundings, Zone, ZoneShape};
 
 /// The members of a JSON object that the model has no field for: `extras`, `extensions` and the like.
 /// They are written back unchanged.
@@ -142,6 +146,8 @@ pub struct Emitter {
     pub selection: Selection,
     /// Which way it faces on its node. Default −Z.
     pub axis: Axis,
+    /// Its part in the environment.
+    pub acoustics: Acoustics,
     /// Kept for writing.
     pub unread: Unread,
 }
@@ -155,6 +161,7 @@ impl Default for Emitter {
             sources: Vec::new(),
             selection: Selection::All,
             axis: Axis::MinusZ,
+            acoustics: Acoustics::default(),
             unread: Unread::new(),
         }
     }

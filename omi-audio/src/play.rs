@@ -44,13 +44,16 @@ pub struct Play {
 pub struct Routing {
     pub to: Place,
     pub sends: Vec<(Place, f32)>,
+    /// The levels into `to`, and into the reverb of the environment.
+    pub direct: f32,
+    pub reverb: Option<f32>,
 }
 
 impl Routing {
     /// Returns whether there was room for it.
     pub fn set_send(&mut self, to: Place, level: f32) -> bool {
         self.sends.retain(|(place, _)| *place != to);
-        let has_room = self.sends.len() + 1 < MOST_OUTPUTS;
+        let has_room = self.sends.len() + 2 < MOST_OUTPUTS;
         self.sends.extend((has_room && !(0.0..NEGLIGIBLE).contains(&level)).then_some((to, level)));
         has_room
     }
@@ -108,7 +111,7 @@ impl Play {
             velocity: None,
             has_too_many_sends: false,
             manner: Manner {
-                routing: Routing { to: Bus::MASTER.into(), sends: Vec::new() },
+                routing: Routing { to: Bus::MASTER.into(), sends: Vec::new(), direct: 1.0, reverb: None },
                 owner: None,
                 lap: [0.0, f64::INFINITY],
                 polyphony: None,
@@ -243,6 +246,19 @@ impl Play {
         self
     }
 
+    /// Its linear level into the reverb of the [environment](crate::Engine::set_environment), within [`GAINS`]. Default
+    /// 1 for a sound with a place in three dimensions, and 0 for any other.
+    pub fn reverb(mut self, level: f32) -> Self {
+        self.manner.routing.reverb = Some(level);
+        self
+    }
+
+    /// Its linear level into its own destination, within [`GAINS`], which leaves its reverb and sends alone. Default 1.
+    pub fn direct(mut self, level: f32) -> Self {
+        self.manner.routing.direct = level;
+        self
+    }
+
     /// When voices run short, higher wins. Any finite number; default 0.
     pub fn priority(self, priority: f32) -> Self {
         Self { priority, ..self }
@@ -277,10 +293,16 @@ impl Play {
         let Manner { lap: [start, end], doppler, low_pass, air_cutoff, panning_strength, occlusion, .. } =
             self.manner;
         let mut cutoffs = low_pass.iter().flatten().chain(&air_cutoff);
+        let Routing { sends, direct, reverb, .. } = &self.manner.routing;
         let checks = [
             (
                 !self.has_too_many_sends
-                    && self.manner.routing.sends.iter().all(|(_, level)| GAINS.contains(level)),
+                    && sends
+                        .iter()
+                        .map(|(_, level)| level)
+                        .chain(reverb)
+                        .chain([direct])
+                        .all(|level| GAINS.contains(level)),
                 Parameter::Send,
             ),
             (is_time(start) && start < end, Parameter::Loop),

@@ -13,6 +13,7 @@ mod moving;
 mod pausing;
 mod planning;
 mod pool;
+mod room;
 mod routing;
 mod seating;
 mod shading;
@@ -44,6 +45,7 @@ use fearless_simd::Level;
 use journal::Journal;
 use master::Master;
 use pool::{Pool, Rank};
+use room::Room;
 use shading::Shading;
 use sounds::Sounds;
 use std::collections::HashMap;
@@ -70,9 +72,13 @@ pub struct Stage {
     pub mode: OutputMode,
     /// `None` for the built-in one.
     hrtf: Option<Hrtf>,
+    pub chosen_mode: Option<OutputMode>,
+    pub room: Room,
     pub shading: Shading,
     pub listener_motion: Motion,
-    pub doppler: Option<Doppler>,
+    /// As the application set it, and as it is in force.
+    pub chosen_doppler: Option<Doppler>,
+    doppler: Option<Doppler>,
     /// The seconds over which a doppler shift settles.
     pub doppler_lag: f64,
     /// When shifts were last worked out, in steady seconds.
@@ -103,7 +109,8 @@ impl Stage {
     /// More than this many untaken warnings add nothing.
     const MOST_WARNINGS: usize = 100;
 
-    pub fn new(rate: SampleRate, voices: usize, mode: OutputMode, mut outbox: Outbox) -> Self {
+    pub fn new(rate: SampleRate, voices: usize, chosen_mode: Option<OutputMode>, mut outbox: Outbox) -> Self {
+        let mode = chosen_mode.unwrap_or_default();
         if mode == OutputMode::Binaural {
             outbox.push(hearing::head(None, rate));
         }
@@ -122,8 +129,11 @@ impl Stage {
             streamer: Streamer::default(),
             warnings: Vec::new(),
             ears: Ears::default(),
+            chosen_mode,
+            room: Room::default(),
             shading: Shading::default(),
             listener_motion: Motion::default(),
+            chosen_doppler: None,
             doppler: None,
             doppler_lag: moving::LIVE_LAG_SECONDS,
             shifted_at: 0.0,
@@ -178,6 +188,9 @@ impl Stage {
         }
         let drops = owner::drops();
         let owner_gone = std::mem::replace(&mut self.owner_drops, drops) != drops;
+        if owner_gone {
+            self.leave_room_if_disowned();
+        }
         for (slot, sound) in self.sounds.due(now, owner_gone) {
             // One sound's start can end another.
             if self.sounds.find(sound).is_some() {
@@ -189,6 +202,7 @@ impl Stage {
     /// Queues what a group of calls has left undecided.
     pub fn settle(&mut self) {
         self.judge_newcomers();
+        self.renew_room_sends();
         self.send_plans();
     }
 

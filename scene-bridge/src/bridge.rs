@@ -9,7 +9,7 @@ use crate::shelf::{Shelf, Slot};
 use crate::track::Track;
 use fastrand::Rng;
 use omi_audio::curves::Field;
-use omi_audio::model::{Audio, Document, Emitter, Source};
+use omi_audio::model::{Audio, Document, Emitter, Source, Surroundings};
 use omi_audio::{Clip, Engine, EngineId, Levels, Owner, Pose};
 use std::sync::Arc;
 
@@ -28,6 +28,8 @@ pub struct Bridge {
     /// For each of the document's sources, the placed emitters that play it, and as which track.
     uses: Vec<Vec<(usize, usize)>>,
     agenda: Agenda,
+    /// `None` leaves the engine's environment to the application.
+    surroundings: Option<Surroundings>,
     /// How many of the placed emitters have their clips converted.
     prepared: usize,
     has_updated: bool,
@@ -67,6 +69,7 @@ impl Clone for Bridge {
             places: self.places.clone(),
             uses: self.uses.clone(),
             agenda: self.agenda.clone(),
+            surroundings: self.surroundings.clone(),
             rng: self.rng.clone(),
             engine: None,
             owner: Owner::new(),
@@ -90,6 +93,7 @@ impl Bridge {
             has_shelf_changed: false,
             placed: Vec::new(),
             agenda: Agenda::default(),
+            surroundings: None,
             prepared: 0,
             has_updated: false,
             rng: Rng::with_seed(0),
@@ -157,6 +161,16 @@ impl Bridge {
         &self.document
     }
 
+    /// Its zones, if it has been given any surroundings.
+    pub fn surroundings(&self) -> Option<&Surroundings> {
+        self.surroundings.as_ref()
+    }
+
+    /// Its zones, to add to or move. From now on each update [sets](Engine::set_environment) the listener's environment.
+    pub fn surroundings_mut(&mut self) -> &mut Surroundings {
+        self.surroundings.get_or_insert_default()
+    }
+
     /// The clip of one item of the document's `audio`.
     pub fn clip(&self, audio: usize) -> Option<&Clip> {
         self.shelf.0.get(audio)?.clip()
@@ -210,8 +224,11 @@ impl Bridge {
         self.prepare(engine);
         engine.together(|engine| {
             engine.set_listener(camera);
+            if let Some(surroundings) = &self.surroundings {
+                engine.set_environment(surroundings.at(engine.listener().position()), Some(&self.owner));
+            }
             self.agenda.visit_each(|index| {
-                self.placed[index].apply(index, engine, &self.document.sources, &self.owner, &mut self.rng)
+                self.placed[index].apply(index, engine, &self.document, &self.owner, &mut self.rng)
             });
             engine.update();
         });
@@ -247,15 +264,14 @@ impl Bridge {
     /// The sources that are playing, to ask for their level at any place.
     pub fn field(&self, engine: &Engine) -> Field {
         let mut field = Field::default();
-        for emitter in self.placed.iter().filter(|emitter| !emitter.is_paused()) {
+        for (place, emitter) in (0..).zip(&self.placed).filter(|(_, emitter)| !emitter.is_paused()) {
             for track in emitter.tracks.iter().filter(|track| track.is_on(engine)) {
                 let gain =
                     emitter.shown_gain() * self.document.sources[track.source].gain * engine.master_gain();
-                track
-                    .slot
-                    .clip()
-                    .into_iter()
-                    .for_each(|clip| field.add(clip, gain, emitter.kind(), emitter.aim()));
+                if let Some(clip) = track.slot.clip() {
+                    field.add(clip, gain, emitter.kind(), emitter.aim());
+                    field.set_carrier(place);
+                }
             }
         }
         field

@@ -4,7 +4,7 @@ use crate::track::{self, Phase, Track};
 use fastrand::Rng;
 use omi_audio::curves::Factors;
 use omi_audio::graph::Place;
-use omi_audio::model::{Axis, Emitter, EmitterField, EmitterKind, Selection, Source};
+use omi_audio::model::{Acoustics, Axis, Document, Emitter, EmitterField, EmitterKind, Selection};
 use omi_audio::{Bus, Engine, GAINS, Owner, Parameter, Play, Pose, RATES};
 use std::sync::Arc;
 
@@ -273,10 +273,11 @@ impl PlacedEmitter {
         &mut self,
         place: usize,
         engine: &mut Engine,
-        sources: &[Source],
+        document: &Document,
         owner: &Owner,
         rng: &mut Rng,
     ) -> bool {
+        let sources = &document.sources;
         let (has_moved, was_adjusted) =
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
         self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
@@ -313,10 +314,17 @@ impl PlacedEmitter {
                     .rate(rate)
                     .to(destination())
                     .owned_by(owner);
-                how.occlusion(self.occlusion).carrier(place as u32)
+                with_acoustics(how, document.emitters[self.index].acoustics)
+                    .occlusion(self.occlusion)
+                    .carrier(place as u32)
             };
             is_timing |= track.advance(engine, source, self.is_paused, rng, how);
         }
         is_timing
     }
+}
+
+fn with_acoustics(how: Play, Acoustics { direct, reverb, air_cutoff_hz, doppler }: Acoustics) -> Play {
+    let how = reverb.into_iter().fold(how.direct(direct).doppler(doppler.into()), Play::reverb);
+    air_cutoff_hz.into_iter().fold(how, Play::air_absorption)
 }

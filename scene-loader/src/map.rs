@@ -7,6 +7,10 @@ use omi_audio::Engine;
 use omi_audio::model::{Distance, DistanceModel, EmitterKind};
 use scene_bridge::PlacedEmitter;
 
+/// The cells of a map times its emitters that are traced through walls, unless that would leave too few cells a side.
+const MOST_TRACES: usize = 400_000;
+const FEWEST_CELLS: usize = 32;
+
 /// A level square, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slice {
@@ -87,11 +91,40 @@ pub struct LoudnessMap {
 
 impl LoudnessMap {
     /// Of what `world` is playing on `engine` as of its last update, with `cells` along each side.
-    /// [`Probe::map`](crate::Probe::map) needs no engine.
+    /// [`Probe::map`](crate::Probe::map) needs no engine. What the engine's [walls](Engine::walls) take is traced on a
+    /// coarser grid where there are many emitters.
     pub fn new(world: &World, engine: &Engine, slice: Slice, cells: usize) -> Self {
         let field = world.bridge().field(engine);
         let row = |row| field.dbfs(&Vec::from_iter((0..cells).map(|column| slice.place(row, column, cells))));
         let dbfs = Array2::from_shape_vec([cells; 2], (0..cells).flat_map(row).collect());
-        Self { slice, dbfs: dbfs.expect("there is a level for each cell") }
+        let mut dbfs = dbfs.expect("there is a level for each cell");
+        if let Some(walls) = engine.walls().filter(|_| cells > 1) {
+            let sounding = world.emitters().iter().filter(|emitter| emitter.is_sounding(engine)).count();
+            let coarse = (MOST_TRACES / sounding.max(1)).isqrt().max(FEWEST_CELLS).min(cells);
+            let losses = Array2::from_shape_fn([coarse; 2], |(row, column)| {
+                let place = slice.place(row, column, coarse);
+                Some(field.dbfs_behind(walls, place) - field.dbfs(&[place])[0])
+                    .filter(|loss| loss.is_finite())
+            });
+            dbfs.indexed_iter_mut().for_each(|(cell, dbfs)| *dbfs += between(&losses, cell, cells));
+        }
+        Self { slice, dbfs }
     }
+}
+
+/// What those of a coarse grid's four nearest cells that have a value give for one of a finer grid.
+fn between(coarse: &Array2<Option<f32>>, (row, column): (usize, usize), cells: usize) -> f32 {
+    let neighbours = |index: usize| {
+        let at = ((index as f32 + 0.5) * coarse.nrows() as f32 / cells as f32 - 0.5).max(0.0);
+        [(at as usize, 1.0 - at.fract()), ((at as usize + 1).min(coarse.nrows() - 1), at.fract())]
+    };
+    let (mut sum, mut weights) = (0.0, 0.0);
+    for (row, down) in neighbours(row) {
+        for (column, across) in neighbours(column) {
+            if let Some(value) = coarse[[row, column]] {
+                (sum, weights) = (sum + value * down * across, weights + down * across);
+            }
+        }
+    }
+    if weights > 0.0 { sum / weights } else { 0.0 }
 }

@@ -8,7 +8,7 @@ pub use heard::Heard;
 use crate::map::{LoudnessMap, Slice};
 use crate::world::World;
 use glam::{Mat4, Quat, Vec3};
-use omi_audio::Pose;
+use omi_audio::{OutputMode, Pose};
 use setup::Setup;
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ impl Probe {
     /// Follows the world's camera, or else stands at the origin and faces −Z. The world is copied as it is now, so
     /// what was set or triggered on it counts, and it is not disturbed.
     pub fn new(world: &World) -> Self {
-        Self(Setup { world: world.clone(), path: None, forward: None, wait: 0.0 })
+        Self(Setup { world: world.clone(), path: None, forward: None, wait: 0.0, output: None })
     }
 
     /// Stands at a position, a pose or a world matrix.
@@ -64,6 +64,12 @@ impl Probe {
             let legs = (seconds / length).min(1.0) * (poses.len() - 1) as f64;
             between(poses[legs as usize], poses[legs.ceil() as usize], legs.fract() as f32)
         }));
+        self
+    }
+
+    /// Listens in this output mode, folded down to two ears. By default as the world asks, or else in stereo.
+    pub fn output(mut self, mode: OutputMode) -> Self {
+        self.0.output = Some(mode);
         self
     }
 

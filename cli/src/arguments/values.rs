@@ -1,6 +1,7 @@
 //! From the text of an argument to a value in range.
 
-use omi_audio::{GAINS, RATES, Settings};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use omi_audio::{GAINS, OutputMode, RATES, Settings};
 
 #[derive(Clone)]
 pub struct Trigger {
@@ -12,6 +13,12 @@ pub struct Trigger {
 pub fn trigger(text: &str) -> Result<Trigger, &'static str> {
     let (name, time) = text.rsplit_once('@').unwrap_or((text, "0"));
     Ok(Trigger { name: name.into(), seconds: seconds(time)? })
+}
+
+/// Spelled as in saved settings.
+pub fn output_mode() -> impl TypedValueParser<Value = OutputMode> {
+    PossibleValuesParser::new(["stereo", "binaural", "quad", "5.1", "7.1", "ambix"])
+        .try_map(|name| serde_json::from_value(name.to_lowercase().into()))
 }
 
 fn within<T: std::str::FromStr + PartialOrd>(text: &str, range: std::ops::RangeInclusive<T>) -> Option<T> {

@@ -8,6 +8,8 @@ use super::form::{ENDLESS, Form, Shape};
 use super::pcm::{self, Pcm};
 use super::source::Source;
 use super::tape;
+use crate::dulling::occlusion_lag;
+use crate::sample_rate::SampleRate;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -37,6 +39,7 @@ struct Shared {
 struct Examined {
     /// Of its channels as they are, and of their average.
     mean_squares: [f32; 2],
+    share_behind_walls: f32,
     flaws: Vec<ClipFlaw>,
 }
 
@@ -110,17 +113,29 @@ impl Clip {
         self.examined().mean_squares[usize::from(mono)]
     }
 
+    /// The share of its power, in mono, that the filter of a full occlusion leaves.
+    pub(crate) fn share_behind_walls(&self) -> f32 {
+        self.examined().share_behind_walls
+    }
+
     fn examined(&self) -> &Examined {
         self.0.examined.get_or_init(|| {
             let (mut apart, mut averaged, mut frames) = (0.0, 0.0, 0);
+            let rate = SampleRate::new(self.0.hz.clamp(8000, 192_000)).unwrap_or_default();
+            let (share, mut poles, mut dulled) =
+                (1.0 / (1.0 + f64::from(occlusion_lag(1.0, rate))), [0.0; 2], 0.0);
             self.scan(|block| {
                 for (left, right) in block[0].iter().zip(&block[block.len() - 1]) {
                     apart += f64::from(left * left + right * right) / 2.0;
                     averaged += f64::from((left + right).powi(2)) / 4.0;
+                    poles[0] += share * (f64::from(left + right) / 2.0 + 1e-30 - poles[0]);
+                    poles[1] += share * (poles[0] - poles[1]);
+                    dulled += poles[1] * poles[1];
                 }
                 frames += block[0].len();
             });
             Examined {
+                share_behind_walls: (dulled / averaged).clamp(1e-12, 1.0) as f32,
                 mean_squares: [apart, averaged].map(|sum| (sum / frames.max(1) as f64) as f32),
                 flaws: if self.is_streamed() { self.0.body.flaws() } else { self.0.flaws.clone() },
             }

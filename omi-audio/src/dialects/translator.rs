@@ -1,13 +1,13 @@
 //! Handing each extension block to the reader of its dialect.
 
 use super::msft::{self, Event};
-use super::{hubs, mpeg};
+use super::{environment, hubs, mpeg};
 use crate::khr::draft::{Draft, Origins};
 use crate::khr::fields::Fields;
 use crate::khr::positional::Lineage;
 use crate::khr::read::{self, Indices};
 use crate::khr::{self, Problem, ProblemKind};
-use crate::model::{Document, EmitterKind, Property};
+use crate::model::{Document, EmitterKind, Property, Surroundings};
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -28,6 +28,7 @@ pub struct Translator {
     /// The global copy of each of those that the scene lists.
     msft_globals: HashMap<usize, usize>,
     hubs: hubs::Hubs,
+    environment: environment::Reader,
 }
 
 /// All that a [`Translator`] was shown.
@@ -38,6 +39,12 @@ pub struct Translation {
     pub document: Document,
     /// Where each of its items came from.
     pub origins: Origins,
+    /// From `KHR_audio_environment`. Each zone stands at the origin, until it is given the pose of its node.
+    pub surroundings: Surroundings,
+    /// Side by side with its zones.
+    pub zone_nodes: Vec<usize>,
+    /// The node from which the file means to be heard, if it names one.
+    pub listener_node: Option<usize>,
     /// What was wrong, or is not played.
     pub problems: Vec<Problem>,
 }
@@ -46,7 +53,7 @@ impl Translator {
     /// Begins with the `extensions` of the file's root.
     pub fn new(extensions: &Value) -> Self {
         let mut new = Self::default();
-        let Self { draft, problems, family, msft_emitters, .. } = &mut new;
+        let Self { draft, problems, family, msft_emitters, environment, .. } = &mut new;
         if !extensions.is_object() && !extensions.is_null() {
             let kind = ProblemKind::Unexpected { expected: "an object" };
             problems.push(Problem { pointer: "/extensions".into(), kind });
@@ -57,6 +64,16 @@ impl Translator {
                 draft.document.unread.extend(block.unread());
             }
         }
+        for (emitter, origin) in draft.document.emitters.iter_mut().zip(&draft.origins.emitters) {
+            if !emitter.unread.is_empty() {
+                let unread = emitter.unread.clone().into();
+                emitter.acoustics =
+                    environment::acoustics(&mut Fields::new(unread, origin.clone(), problems));
+            }
+        }
+        if let Some(mut block) = block("", extensions, environment::NAME, problems) {
+            environment.read_root(&mut block);
+        }
         if let Some(mut block) = block("", extensions, msft::NAME, problems) {
             *msft_emitters = msft::read_block(&mut block, draft);
         }
@@ -65,7 +82,11 @@ impl Translator {
 
     /// The document's emitters that a scene lists in its `extensions`.
     pub fn scene(&mut self, index: usize, extensions: &Value) -> Vec<usize> {
-        let mut emitters = self.emitters(&format!("/scenes/{index}"), extensions);
+        let owner = format!("/scenes/{index}");
+        if let Some(mut block) = block(&owner, extensions, environment::NAME, &mut self.problems) {
+            self.environment.read_scene(&mut block);
+        }
+        let mut emitters = self.emitters(&owner, extensions);
         // In this dialect it is the place that makes an emitter global, and a node may have the same one.
         for emitter in emitters.iter_mut().filter(|emitter| self.msft_emitters.binary_search(emitter).is_ok())
         {
@@ -79,7 +100,16 @@ impl Translator {
 
     /// The document's emitters that stand on a node, from its `extensions`.
     pub fn node(&mut self, index: usize, extensions: &Value) -> Vec<usize> {
-        self.emitters(&format!("/nodes/{index}"), extensions)
+        let owner = format!("/nodes/{index}");
+        if let Some(mut block) = block(&owner, extensions, environment::NAME, &mut self.problems) {
+            self.environment.read_node(index, &mut block);
+        }
+        self.emitters(&owner, extensions)
+    }
+
+    /// Says which node has the camera in use, whose listener comes before the others.
+    pub fn set_camera(&mut self, node: usize) {
+        self.environment.camera = Some(node);
     }
 
     /// The events in an animation's `extensions`, in order of time. Show it the scene first.
@@ -103,9 +133,17 @@ impl Translator {
 
     /// The document, once all the nodes have been shown.
     pub fn finish(self) -> Translation {
-        let Self { mut draft, mut problems, hubs, .. } = self;
+        let Self { mut draft, mut problems, hubs, environment, .. } = self;
+        let (surroundings, zone_nodes, listener_node) = environment.finish();
         hubs.finish(&mut draft, &mut problems);
-        Translation { document: draft.document, origins: draft.origins, problems }
+        Translation {
+            document: draft.document,
+            origins: draft.origins,
+            surroundings,
+            zone_nodes,
+            listener_node,
+            problems,
+        }
     }
 
     fn emitters(&mut self, owner: &str, extensions: &Value) -> Vec<usize> {

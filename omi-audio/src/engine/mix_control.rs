@@ -50,7 +50,7 @@ impl Engine {
             .accepts(mode.unwrap_or_default().channels() == self.output_mode().channels(), Parameter::Output)
         {
             self.settings.output = mode;
-            self.follow_output_mode();
+            self.command(|stage| stage.choose_mode(mode));
         }
     }
 
@@ -62,11 +62,6 @@ impl Engine {
     /// Cross-fades to another head for [binaural](OutputMode::Binaural) output. This does not turn that on.
     pub fn set_hrtf(&mut self, hrtf: Hrtf) {
         self.command(|stage| stage.set_hrtf(hrtf));
-    }
-
-    pub(super) fn follow_output_mode(&mut self) {
-        let mode = self.settings.output.unwrap_or_default();
-        self.command(|stage| stage.set_mode(mode));
     }
 
     /// Blends everything from clear (0) to underwater (1): a low-pass at 450 Hz. Other numbers are clamped.

@@ -55,8 +55,10 @@ impl Engine {
         }
     }
 
-    /// Turns the doppler shift on for every sound that has a place in three dimensions, or with `None` off, as it is at
-    /// first. The factor on pitch is `(c + listener) / (c + source)`, with both speeds along the line from the
+    /// Turns the doppler shift on for every sound that has a place in three dimensions, or with `None`, as at first, leaves
+    /// it to the [environment](Self::set_environment).
+    ///
+    /// The factor on pitch is `(c + listener) / (c + source)`, with both speeds along the line from the
     /// listener to the source, and is held between ½ and 2.
     ///
     /// Velocities are measured between updates, unless they are [given](Self::set_velocity). A sudden one counts when a
@@ -69,7 +71,7 @@ impl Engine {
 
     /// As last [set](Self::set_doppler).
     pub fn doppler(&self) -> Option<Doppler> {
-        self.stage.doppler
+        self.stage.chosen_doppler
     }
 
     /// Gives a sound's velocity for the doppler shift, in metres a second. From now on it is not measured. This does

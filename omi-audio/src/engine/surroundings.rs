@@ -1,12 +1,30 @@
 //! The engine's calls that concern what is round the listener.
 
 use super::Engine;
+use crate::model::Environment;
+use crate::owner::Owner;
 use crate::play::is_occlusion;
 use crate::stage::{Action, Sound};
 use crate::walls::Walls;
 use crate::warning::Parameter;
 
 impl Engine {
+    /// Puts the listener in an environment, until another is set or its `owner` is dropped. A world with zones does this
+    /// on each update.
+    ///
+    /// The reverb plays into Master. What a sound sends to it follows the faders, sliders, mutes and solos of its bus.
+    pub fn set_environment(&mut self, environment: impl Into<Environment>, owner: Option<&Owner>) {
+        let environment = environment.into();
+        if self.accepts(environment.is_usable(), Parameter::Environment) {
+            self.command(|stage| stage.set_environment(environment, owner.map(Owner::tether)));
+        }
+    }
+
+    /// The one that the listener is in.
+    pub fn environment(&self) -> Environment {
+        self.stage.room.environment
+    }
+
     /// Lets walls hide every sound that has a place in three dimensions, from the next [`update`](Self::update), or
     /// with `None`, as at first, takes them away.
     ///

@@ -142,6 +142,10 @@ impl Graph {
         })
     }
 
+    pub fn is_being_revised(&self) -> bool {
+        self.draft.is_some()
+    }
+
     pub fn abandon(&mut self) {
         self.draft = None;
     }
@@ -191,7 +195,7 @@ impl Graph {
 
     /// A revision that only drops what has gone. It changes no sample.
     pub fn sweep(&mut self, now: u64) -> Option<Revised> {
-        if now < self.next_sweep || self.draft.is_some() {
+        if now < self.next_sweep || self.is_being_revised() {
             return None;
         }
         self.edit(now, now, |_| Ok::<_, GraphError>(())).ok()?;

@@ -1,7 +1,7 @@
 //! The buses' switches as they are now, and as the revisions that wait will leave them.
 
 use super::books::Graph;
-use super::definition::Role;
+use super::definition::{BusDef, Definition, Role};
 use super::error::GraphError;
 use super::handles::Bus;
 use super::switches::{self, BusState, Switches};
@@ -37,6 +37,13 @@ impl Switchboard {
     }
 }
 
+/// The bus that an inlet belongs to, and those above it, short of Master.
+fn lineage(definition: &Definition, inlet: u16) -> impl Iterator<Item = &BusDef> {
+    let bus = definition.live_buses().find(|bus| bus.junction == inlet || bus.inserts.contains(&inlet));
+    let line = std::iter::successors(bus, |bus| definition.bus(bus.parent.as_ref()?).ok());
+    line.take(definition.buses.len()).filter(|bus| bus.name != Bus::MASTER)
+}
+
 impl Graph {
     pub fn switch(
         &mut self,
@@ -56,6 +63,23 @@ impl Graph {
     pub fn is_switch(&self, turn: &Turn) -> bool {
         let role = self.definition.get(turn.node).map(|node| &node.role);
         matches!((role, turn.param), (Some(Role::Junction), _) | (Some(Role::Fader(_)), 1..))
+    }
+
+    /// Whether a change is one that [`Self::bus_gain`] follows.
+    pub fn is_of_bus(&self, turn: &Turn) -> bool {
+        self.definition
+            .get(turn.node)
+            .is_some_and(|node| matches!(node.role, Role::Junction | Role::Fader(_)))
+    }
+
+    /// What solos, faders, sliders and mutes are set to leave of a sound that plays into an inlet, by the time that it
+    /// reaches Master.
+    pub fn bus_gain(&self, inlet: u16, frame: u64) -> f32 {
+        let definition = self.in_force(frame);
+        let faders =
+            lineage(definition, inlet).flat_map(|bus| (0..3).map(|param| self.target(bus.fader, param)));
+        let is_gated = definition.get(inlet).is_some_and(|node| matches!(node.role, Role::Junction));
+        faders.chain(is_gated.then(|| self.target(inlet, 0))).product()
     }
 
     /// What makes the nodes follow the switches, now and on the frame of each revision that waits.
@@ -82,18 +106,13 @@ impl Graph {
     /// send passes through anyway are left out.
     pub fn send_share(&self, own: u16, send: u16, frame: u64) -> f32 {
         let definition = self.in_force(frame);
-        let lineage = |inlet: u16| {
-            let bus =
-                definition.live_buses().find(|bus| bus.junction == inlet || bus.inserts.contains(&inlet));
-            let line = std::iter::successors(bus, |bus| definition.bus(bus.parent.as_ref()?).ok());
-            line.take(definition.buses.len()).map(|bus| &bus.name).filter(|name| **name != Bus::MASTER)
-        };
-        let passed = Vec::from_iter(lineage(send));
+        let names = |inlet| lineage(definition, inlet).map(|bus| &bus.name);
+        let passed = Vec::from_iter(names(send));
         let share = |name: &Bus| {
             let Switches { slider, is_muted, .. } = self.switchboard.at(name, frame);
             if is_muted { 0.0 } else { slider * slider }
         };
-        lineage(own).take_while(|name| !passed.contains(name)).map(share).product()
+        names(own).take_while(|name| !passed.contains(name)).map(share).product()
     }
 
     /// The inlet of each bus that has a limit on its voices, and that limit.

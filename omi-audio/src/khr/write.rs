@@ -9,7 +9,8 @@ use serde_json::Value;
 
 /// The block for a glTF file's `extensions.KHR_audio_emitter`. Defaults are left out, and whatever was
 /// unread is written back. What the extension cannot say is not written:
-/// [`BeyondMax`](crate::model::BeyondMax), an emitter's axis and selection, and a source's weight and fallbacks.
+/// [`BeyondMax`](crate::model::BeyondMax), an emitter's axis, selection and acoustics, and a source's weight and
+/// fallbacks.
 pub fn write(document: &Document) -> Value {
     Object(document.unread.clone())
         .list("audio", document.audio.iter().map(audio))

@@ -16,8 +16,8 @@ use std::sync::Arc;
 /// The most steps in a voice's plan that leave a voice fading, which bounds what comes back between two flushes.
 pub const MOST_HANDOVERS: usize = 8;
 
-/// A sound's destination and its sends.
-pub const MOST_OUTPUTS: usize = 16;
+/// A sound's destination, the environment's reverb, and its sends.
+pub const MOST_OUTPUTS: usize = 17;
 
 /// The slots of the nodes that a voice plays into, each once, and the levels.
 pub type Outputs = ArrayVec<(u16, f32), MOST_OUTPUTS>;

@@ -177,7 +177,11 @@ impl Stage {
                 // A change between mono and stereo is a cross-fade to other samples.
                 needs_new_voice = entry.material.is_stereo() && route.is_mono() != entry.route.is_mono();
                 entry.material = entry.material.rerouted(&entry.form_with(&route, entry.looping));
+                let changes_sends = route.is_placed() != entry.route.is_placed();
                 self.sounds.set_route(slot, route);
+                if changes_sends {
+                    self.reroute(slot);
+                }
             }
             Action::Destination(place) => {
                 entry.manner.routing.to = place;

@@ -12,7 +12,14 @@ pub fn head(hrtf: Option<&Hrtf>, rate: SampleRate) -> Command {
 
 impl Stage {
     /// It has as many channels as the last.
-    pub fn set_mode(&mut self, mode: OutputMode) {
+    pub fn choose_mode(&mut self, mode: Option<OutputMode>) {
+        self.chosen_mode = mode;
+        self.follow_mode();
+    }
+
+    pub(super) fn follow_mode(&mut self) {
+        let authored = self.room.environment.binaural.then_some(OutputMode::Binaural);
+        let mode = self.chosen_mode.or(authored).unwrap_or_default();
         if std::mem::replace(&mut self.mode, mode) == mode {
             return;
         }

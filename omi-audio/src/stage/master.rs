@@ -9,6 +9,8 @@ use crate::rack::Turn;
 pub struct Master {
     pub gain: f32,
     pub muffle: f32,
+    /// The player's, and as the mixer has it, with the environment's gain.
+    chosen_volume: f32,
     volume: f32,
     /// Whether the player's settings let anything be heard.
     is_on: bool,
@@ -22,6 +24,7 @@ impl Default for Master {
         Self {
             gain: 1.0,
             muffle: 0.0,
+            chosen_volume: 1.0,
             volume: 1.0,
             is_on: true,
             agenda: Agenda::default(),
@@ -49,8 +52,13 @@ impl Master {
 
 impl Stage {
     pub fn set_volume(&mut self, volume: f32, is_on: bool) {
-        self.master.is_on = is_on;
-        self.plan_control(Moment::at(self.time.now), Control::Volume(if is_on { volume } else { 0.0 }));
+        (self.master.is_on, self.master.chosen_volume) = (is_on, if is_on { volume } else { 0.0 });
+        self.send_volume();
+    }
+
+    pub(super) fn send_volume(&mut self) {
+        let volume = self.master.chosen_volume * self.room.environment.gain;
+        self.plan_control(Moment::at(self.time.now), Control::Volume(volume));
     }
 
     pub fn plan_control(&mut self, moment: Moment, control: Control) {
@@ -110,7 +118,10 @@ impl Stage {
             Control::Gain(gain) => self.master.gain = gain,
             Control::Volume(volume) => self.master.volume = volume,
             Control::Muffle(amount) => self.master.muffle = amount,
-            Control::Param(turn) => return self.graph.turn(turn, frame, is_sent),
+            Control::Param(turn) => {
+                self.room.has_stale_sends |= self.room.inlet().is_some() && self.graph.is_of_bus(&turn);
+                return self.graph.turn(turn, frame, is_sent);
+            }
         }
         // Again if it was sent, since a change made just before its frame may have reached the mixer after it.
         self.outbox.push(Command::Master(control));

@@ -17,6 +17,12 @@ impl Stage {
     }
 
     pub fn set_doppler(&mut self, doppler: Option<Doppler>) {
+        self.chosen_doppler = doppler;
+        self.follow_doppler();
+    }
+
+    pub(super) fn follow_doppler(&mut self) {
+        let doppler = self.chosen_doppler.or(self.room.environment.doppler);
         if std::mem::replace(&mut self.doppler, doppler).is_some() && doppler.is_none() {
             self.listener_motion.forget();
             for slot in Vec::from_iter(self.pool.holders()) {

@@ -74,11 +74,11 @@ impl Stage {
                 }
                 Action::Destination(place) => {
                     routing.to = place.clone();
-                    add(Deed::Outputs(self.outputs(&routing, item.moment.frame).into()));
+                    add(Deed::Outputs(self.outputs(&routing, &entry.route, item.moment.frame).into()));
                 }
                 Action::Send(place, level) => {
                     routing.set_send(place.clone(), *level);
-                    add(Deed::Outputs(self.outputs(&routing, item.moment.frame).into()));
+                    add(Deed::Outputs(self.outputs(&routing, &entry.route, item.moment.frame).into()));
                 }
                 Action::Looping(looping, _) => {
                     form.lap = looping.then_some(entry.manner.lap);

@@ -3,7 +3,9 @@
 use super::Stage;
 use super::agenda::Moment;
 use super::entry::Entry;
+use crate::curves::Route;
 use crate::graph::{Bus, GraphError, Place, Revised, Switches};
+use crate::limits::{GAINS, NEGLIGIBLE};
 use crate::link::{Change, Command, Control, Outputs};
 use crate::play::Routing;
 
@@ -80,7 +82,7 @@ impl Stage {
         self.graph.settle(now);
         self.limit_voices();
         for slot in Vec::from_iter(self.sounds.slots()) {
-            let Routing { to, sends } = &mut self.sounds.entry_mut(slot).manner.routing;
+            let Routing { to, sends, .. } = &mut self.sounds.entry_mut(slot).manner.routing;
             for place in sends.iter_mut().map(|(place, _)| place).chain([to]) {
                 if let Place::Node(node) = place {
                     *node = self.graph.successor(*node, now);
@@ -93,8 +95,10 @@ impl Stage {
     /// Acts on a change to where a sound plays.
     pub(super) fn reroute(&mut self, slot: usize) {
         let (entry, now) = (self.sounds.entry(slot), self.time.now);
-        let (outputs, voice) =
-            (self.outputs(&entry.manner.routing, entry.first_frame().unwrap_or(now)), entry.voice);
+        let (outputs, voice) = (
+            self.outputs(&entry.manner.routing, &entry.route, entry.first_frame().unwrap_or(now)),
+            entry.voice,
+        );
         self.replanned.extend((!entry.agenda.0.is_empty()).then_some(slot));
         self.is_crowded |= self.sounds.set_inlet(slot, outputs[0].0) && !self.voice_limits.is_empty();
         if let Some(voice) = voice {
@@ -109,10 +113,15 @@ impl Stage {
     }
 
     /// The first is the sound's own destination.
-    pub(super) fn outputs(&self, Routing { to, sends }: &Routing, frame: u64) -> Outputs {
+    pub(super) fn outputs(&self, routing: &Routing, route: &Route, frame: u64) -> Outputs {
+        let Routing { to, sends, direct, reverb } = routing;
         let mut outputs = Outputs::new();
         let own = self.inlet(to, frame);
-        outputs.push((own, 1.0));
+        outputs.push((own, *direct));
+        if let Some(room) = self.room.inlet().and_then(|room| self.graph.sound_inlet(&room.into(), frame)) {
+            let level = reverb.unwrap_or(route.is_placed().into()) * self.graph.bus_gain(own, frame);
+            outputs.extend((level >= NEGLIGIBLE).then_some((room, level.min(*GAINS.end()))));
+        }
         for (node, level) in
             sends.iter().filter_map(|(place, level)| Some((self.graph.sound_inlet(place, frame)?, *level)))
         {

@@ -16,6 +16,7 @@ impl Stage {
     }
 
     pub fn update(&mut self) {
+        self.follow_reverb();
         self.trace_walls();
         self.share_voices();
         self.shift_pitches();
@@ -175,7 +176,7 @@ impl Stage {
         Start {
             load: entry.load(&entry.material, &entry.form()),
             gains,
-            outputs: self.outputs(&entry.manner.routing, entry.first_frame().unwrap_or(now)),
+            outputs: self.outputs(&entry.manner.routing, &entry.route, entry.first_frame().unwrap_or(now)),
             fader: entry.fader,
             lag,
             playhead: entry.transport.playhead_at(now),

@@ -3,6 +3,7 @@
 use super::Stage;
 use super::shading::Shade;
 use crate::curves::{self, Route};
+use crate::dulling::{low_pass_lag, occlusion_gain, occlusion_lag};
 use crate::limits::NEGLIGIBLE;
 use crate::link::{Gains, Tweak};
 use crate::model::{Distance, EmitterKind, Positional};
@@ -11,7 +12,9 @@ use crate::output_mode::OutputMode;
 /// Where the air begins to take the treble (`KHR_audio_environment`, 3.4).
 const CLEAR_AIR_HZ: f32 = 20_000.0;
 
-/// What is kept of a voice that needs more than its sound's ear gains.
+const MUFFLE_HZ: f32 = 450.0;
+
+/// What a voice is told.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Steering {
     /// After its occlusion.
@@ -28,6 +31,7 @@ impl Steering {
     }
 }
 
+/// What is kept of a voice that needs more than its sound's ear gains.
 #[derive(Clone, Copy, Default)]
 pub struct Detail {
     pub shade: Shade,
@@ -81,19 +85,25 @@ impl Stage {
         let (shade, manner) = (self.first_shade(slot), &self.sounds.entry(slot).manner);
         (self.mode != OutputMode::Stereo
             || shade.amount > 0.0
+            || self.room.environment.muffle > 0.0
             || manner.low_pass.is_some()
             || manner.air_cutoff.is_some())
         .then(|| Detail { shade, sent: Some(self.steering(slot, shade.amount)) })
     }
 
     pub(super) fn steering(&self, slot: usize, occlusion: f32) -> Steering {
-        let (entry, through) = (self.sounds.entry(slot), curves::occlusion_gain(occlusion));
-        let (mut lag, rate) = (curves::occlusion_lag(occlusion, entry.rate), entry.rate);
+        let (entry, through) = (self.sounds.entry(slot), occlusion_gain(occlusion));
+        let (mut lag, rate) = (occlusion_lag(occlusion, entry.rate), entry.rate);
         let metres = || self.sounds.position(slot).distance(self.ears.position);
         // Filters in a row widen an impulse as independent errors add up.
         let mut add = |more: f32| lag = if lag > 0.0 { (lag * lag + more * more).sqrt() } else { more };
+        if let muffle @ 1e-3.. = self.room.environment.muffle
+            && entry.route.is_placed()
+        {
+            add(low_pass_lag(MUFFLE_HZ, 1.0, rate) * muffle * muffle);
+        }
         if let Some([hz, at]) = entry.manner.low_pass.filter(|_| entry.route.is_placed()) {
-            add(curves::low_pass_lag(hz, metres() / at, rate));
+            add(low_pass_lag(hz, metres() / at, rate));
         }
         if let (Some(hz), Route::Emitter(EmitterKind::Positional(Positional { distance, .. }))) =
             (entry.manner.air_cutoff, entry.route)
@@ -101,7 +111,7 @@ impl Stage {
             && max > reference
         {
             let share = ((metres() - reference) / (max - reference)).clamp(0.0, 1.0);
-            add(curves::low_pass_lag(CLEAR_AIR_HZ * (hz / CLEAR_AIR_HZ).powf(share), 1.0, rate));
+            add(low_pass_lag(CLEAR_AIR_HZ * (hz / CLEAR_AIR_HZ).powf(share), 1.0, rate));
         }
         Steering { gains: self.gains(slot, through), lag }
     }

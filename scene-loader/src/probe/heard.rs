@@ -163,6 +163,9 @@ impl fmt::Display for Heard {
                 emitter.gain()
             )?;
             write!(f, " × pan L {left:.3} R {right:.3}")?;
+            if let Some(occlusion @ 1e-3..) = bridge.occlusion(index, &take.engine) {
+                write!(f, "; {:.0}% hidden by walls", 100.0 * occlusion)?;
+            }
             if let Some(silence) = bridge.silence(index, &take.engine) {
                 write!(f, "; silent: {silence}")?;
             }

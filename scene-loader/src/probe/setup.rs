@@ -1,7 +1,7 @@
 //! What a probe was told, and one run of it.
 
 use crate::world::World;
-use omi_audio::{Engine, Offline, Pose};
+use omi_audio::{Engine, Offline, OutputMode, Pose, SampleRate, Settings};
 use std::sync::Arc;
 
 /// From the seconds since listening began, and how long it lasts.
@@ -14,6 +14,7 @@ pub struct Setup {
     pub forward: Option<mint::Vector3<f32>>,
     /// Seconds before listening.
     pub wait: f64,
+    pub output: Option<OutputMode>,
 }
 
 impl Setup {
@@ -30,7 +31,10 @@ impl Setup {
 
     /// A run that listens for `seconds`.
     pub fn take(&self, seconds: f64) -> Take<'_> {
-        let engine = Engine::offline();
+        let engine = Engine::offline_with(
+            Settings { output: self.output, ..Settings::default() },
+            SampleRate::default(),
+        );
         let [start, length] =
             [self.wait, seconds].map(|seconds| engine.sample_rate().frames(seconds) as usize);
         let heard = Vec::with_capacity(length.max(1));
