@@ -64,6 +64,11 @@ impl Node {
         self.value(field).and_then(|value| value.floats().first_chunk().copied()).unwrap_or([0.0; N])
     }
 
+    /// The items of a field made of floats, each of `N`.
+    pub(crate) fn list<const N: usize>(&self, field: &str) -> &[[f32; N]] {
+        self.value(field).map_or(&[], |value| value.floats().as_chunks().0)
+    }
+
     pub(crate) fn time(&self, field: &str) -> f64 {
         if let Some(Value::Time(time)) = self.value(field) { *time } else { 0.0 }
     }

@@ -1,9 +1,9 @@
 //! The paths from the top of the world to the nodes whose place matters, and where each now leads.
 //!
-//! Geometry is on none of them, so it costs nothing as time passes, however often it is USEd.
+//! Geometry is on none of the scene's own, so it costs nothing as time passes, however often it is USEd.
 
 use crate::error::Error;
-use crate::graph::Graph;
+use crate::graph::{Graph, Node};
 use crate::interface::Kind;
 use crate::limits::{Limits, with_stack};
 use crate::transform::{self, Choice};
@@ -29,7 +29,9 @@ pub struct Placement {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub node: NodeId,
-    parent: Option<usize>,
+    pub parent: Option<usize>,
+    /// The first step after all that are below it.
+    pub end: usize,
     /// Where it was in its parent's field of children; `None` for a child that is in no such field.
     slot: Option<usize>,
     named: Option<NodeId>,
@@ -67,17 +69,39 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
+    /// That of the Sounds, Viewpoints and sensors of the viewer.
     /// Also returns the nodes that have one of their own ancestors as a child.
     pub fn new(graph: &Graph, limits: &Limits) -> Result<(Self, Vec<NodeId>), Error> {
+        let is_leaf = |node: &Node| {
+            matches!(
+                node.kind,
+                Kind::Sound | Kind::Viewpoint | Kind::ProximitySensor | Kind::VisibilitySensor
+            )
+        };
+        Self::leading_to(is_leaf, "instances on the paths to sounds, sensors and viewpoints", graph, limits)
+    }
+
+    /// As [`new`](Self::new), for any leaves. `what` names the steps if there are too many.
+    pub fn leading_to(
+        is_leaf: fn(&Node) -> bool,
+        what: &'static str,
+        graph: &Graph,
+        limits: &Limits,
+    ) -> Result<(Self, Vec<NodeId>), Error> {
         let hierarchy = Self {
             steps: Vec::new(),
             interest: vec![Interest::Unvisited; graph.nodes.len()],
             follows_viewer: false,
         };
         let mut builder =
-            Builder { graph, limits, hierarchy, branches: Default::default(), cycles: Vec::new() };
+            Builder { graph, limits, is_leaf, hierarchy, branches: Default::default(), cycles: Vec::new() };
+        let mut steps = 0_u64;
         for &root in &graph.roots {
             if builder.survey(root, 0)? {
+                steps = steps.saturating_add(builder.steps_from(root));
+                if steps > limits.path_steps {
+                    return Err(Error::TooLarge { what, most: limits.path_steps });
+                }
                 builder.walk(root, None, None, 0)?;
             }
         }
@@ -96,20 +120,28 @@ impl Hierarchy {
 
     pub fn refresh(&mut self, graph: &Graph, viewer: &Viewer) {
         for index in 0..self.steps.len() {
-            let step = &self.steps[index];
-            let (outer, is_shown) =
-                step.parent.map(|parent| &self.steps[parent]).map_or((Mat4::IDENTITY, true), |parent| {
-                    (
-                        parent.world,
-                        parent.is_shown && step.slot.is_none_or(|slot| shows(graph, parent, slot, step.node)),
-                    )
-                });
-            let (node, step) = (&graph[step.node], &mut self.steps[index]);
-            let world = transform::inner_frame(node, outer, viewer);
-            step.is_shown = is_shown && world.is_finite();
-            step.world = if world.is_finite() { world } else { Mat4::IDENTITY };
-            step.choice = transform::choice(node, outer, viewer);
+            self.refresh_step(index, graph, viewer);
         }
+    }
+
+    /// Brings one step into line with its node and its parent's step, and returns whether that changed it.
+    #[inline]
+    pub fn refresh_step(&mut self, index: usize, graph: &Graph, viewer: &Viewer) -> bool {
+        let step = &self.steps[index];
+        let (outer, is_shown) =
+            step.parent.map(|parent| &self.steps[parent]).map_or((Mat4::IDENTITY, true), |parent| {
+                (
+                    parent.world,
+                    parent.is_shown && step.slot.is_none_or(|slot| shows(graph, parent, slot, step.node)),
+                )
+            });
+        let (node, step) = (&graph[step.node], &mut self.steps[index]);
+        let before = (step.is_shown, step.world, step.choice);
+        let world = transform::inner_frame(node, outer, viewer);
+        step.is_shown = is_shown && world.is_finite();
+        step.world = if world.is_finite() { world } else { Mat4::IDENTITY };
+        step.choice = transform::choice(node, outer, viewer);
+        before != (step.is_shown, step.world, step.choice)
     }
 }
 
@@ -129,10 +161,19 @@ fn shows(graph: &Graph, parent: &Step, slot: usize, child: NodeId) -> bool {
 struct Builder<'a> {
     graph: &'a Graph,
     limits: &'a Limits,
+    is_leaf: fn(&Node) -> bool,
     hierarchy: Hierarchy,
-    /// For each node that leads somewhere, the children that do, with their slots.
-    branches: rustc_hash::FxHashMap<NodeId, Vec<(NodeId, Option<usize>)>>,
+    branches: rustc_hash::FxHashMap<NodeId, Branches>,
     cycles: Vec<NodeId>,
+}
+
+/// Of a node that leads somewhere.
+#[derive(Clone, Default)]
+struct Branches {
+    /// Those that lead somewhere too, with their slots.
+    children: Vec<(NodeId, Option<usize>)>,
+    /// Its own, and all below it.
+    steps: u64,
 }
 
 impl Builder<'_> {
@@ -159,17 +200,19 @@ impl Builder<'_> {
                 branches.push((child, slot));
             }
         }
-        let is_leaf = matches!(
-            node.kind,
-            Kind::Sound | Kind::Viewpoint | Kind::ProximitySensor | Kind::VisibilitySensor
-        );
-        let leads = is_leaf || !branches.is_empty();
+        let leads = (self.is_leaf)(node) || !branches.is_empty();
         self.hierarchy.interest[id.index()] = if leads { Interest::Leads } else { Interest::Dull };
         self.hierarchy.follows_viewer |= leads && matches!(node.kind, Kind::Billboard | Kind::Lod);
         if !branches.is_empty() {
-            self.branches.insert(id, branches);
+            let steps =
+                branches.iter().map(|&(child, _)| self.steps_from(child)).fold(1, u64::saturating_add);
+            self.branches.insert(id, Branches { children: branches, steps });
         }
         Ok(leads)
+    }
+
+    fn steps_from(&self, node: NodeId) -> u64 {
+        self.branches.get(&node).map_or(1, |branches| branches.steps)
     }
 
     fn walk(
@@ -180,17 +223,13 @@ impl Builder<'_> {
         depth: u64,
     ) -> Result<(), Error> {
         self.check_depth(depth)?;
-        let (steps, most) = (&mut self.hierarchy.steps, self.limits.path_steps);
-        if steps.len() as u64 >= most {
-            return Err(Error::TooLarge {
-                what: "instances on the paths to sounds, sensors and viewpoints",
-                most,
-            });
-        }
+        let end = self.hierarchy.steps.len() + self.steps_from(node) as usize;
+        let steps = &mut self.hierarchy.steps;
         let named = self.graph[node].name().map(|_| node).or_else(|| steps[parent?].named);
         steps.push(Step {
             node,
             parent,
+            end,
             slot,
             named,
             world: Mat4::IDENTITY,
@@ -198,7 +237,7 @@ impl Builder<'_> {
             choice: Choice::None,
         });
         let own = steps.len() - 1;
-        for (child, slot) in self.branches.get(&node).cloned().unwrap_or_default() {
+        for (child, slot) in self.branches.get(&node).cloned().unwrap_or_default().children {
             with_stack(|| self.walk(child, Some(own), slot, depth + 1))?;
         }
         Ok(())

@@ -23,6 +23,7 @@
 mod error;
 mod expand;
 mod files;
+mod geometry;
 mod graph;
 mod hierarchy;
 mod interface;
@@ -49,7 +50,7 @@ pub use graph::Node;
 pub use hierarchy::Placement;
 pub use interface::Kind;
 pub use limits::Limits;
-pub use scene::{Event, Scene};
+pub use scene::{Event, PlacedShape, Scene, Shapes};
 pub use source::is_vrml;
 pub use starters::Starter;
 pub use timing::Playback;

@@ -5,8 +5,10 @@ mod cascade;
 mod clocks;
 mod host;
 mod sensors;
+mod shapes;
 
 pub use host::Event;
+pub use shapes::{PlacedShape, Shapes};
 
 use crate::error::Error;
 use crate::expand::expand;
@@ -44,6 +46,9 @@ pub struct Scene {
     sensors: sensors::Sensors,
     host: host::Host,
     causes: OnceLock<Causes>,
+    /// Once they have been read.
+    shapes: Option<shapes::Follower>,
+    limits: Limits,
 }
 
 impl Scene {
@@ -86,6 +91,8 @@ impl Scene {
             sensors: sensors::Sensors::new(&graph, &hierarchy),
             host: host::Host::default(),
             causes: OnceLock::new(),
+            shapes: None,
+            limits,
             hierarchy,
             graph,
         })

@@ -54,6 +54,9 @@ impl Scene {
         self.note_for_host(port, &value);
         let is_new = self.graph[port] != value;
         self.is_stale |= is_new && self.hierarchy.contains(port.node) && self.shapes_paths(port);
+        if let (Some(shapes), true) = (&mut self.shapes, is_new) {
+            shapes.note(port.node, &self.graph[port.node]);
+        }
         self.revision += u64::from(self.graph[port.node].kind == Kind::AudioClip);
         self.graph[port] = value;
     }
