@@ -4,8 +4,10 @@ mod accessors;
 mod container;
 mod json;
 mod keyframes;
+mod meshes;
 mod nodes;
 mod outline;
+mod parts;
 mod silences;
 mod views;
 
@@ -14,11 +16,13 @@ use crate::clips::{Fallbacks, Means, Work};
 use crate::error::Error;
 use crate::options::Options;
 use crate::resolver::Resolver;
+use crate::walls::Occluder;
 use crate::warning::{Cause, Warning};
 use crate::world::World;
 use accessors::Accessors;
 pub use container::Container;
 use json::Root;
+use meshes::Meshes;
 use nodes::{Place, Scene};
 use omi_audio::dialects::{Origins, Translation, Translator};
 use omi_audio::model::{Document, EmitterKind};
@@ -39,8 +43,9 @@ pub fn load<'a>(
 
     let mut translator = Translator::new(&root.extensions);
     let chosen = chosen_scene(&root, &scenes, options, &mut warnings)?;
-    let scene = chosen.map(|index| nodes::read_scene(&root, index, &mut translator, &mut warnings));
-    let scene = scene.unwrap_or_else(|| Scene { node_count: root.nodes.len(), ..Scene::default() });
+    let scene = chosen
+        .map(|index| nodes::read_scene(&root, index, options.reads_geometry, &mut translator, &mut warnings));
+    let mut scene = scene.unwrap_or_else(|| Scene { node_count: root.nodes.len(), ..Scene::default() });
     let outlines = outline::read(&root, &mut translator, &mut warnings);
     let Translation { document, origins, problems, .. } = translator.finish();
     warnings.extend(
@@ -50,7 +55,14 @@ pub fn load<'a>(
     let mut bridge = bridge(document, &origins, &scene.places, options, &mut warnings)?;
     silences::explain(&root, &bridge, &origins, &mut warnings);
     let mut views = Views::new(&root, container.binary.clone().map(|chunk| Buffer::within(file, chunk)));
-    let accessors = Accessors::new(&root, &mut views, &*resolver, &options.limits);
+    let mut occluder = Occluder::default();
+    if options.reads_geometry {
+        let limits = &options.limits;
+        let accessors = Accessors::of_meshes(&root, &mut views, &*resolver, limits);
+        let meshes = Meshes::new(root.meshes(), accessors, limits.triangles);
+        occluder = Occluder::new(parts::layout(&mut scene, meshes, limits.placed_shapes, &mut warnings));
+    }
+    let accessors = Accessors::of_keyframes(&root, &mut views, &*resolver, &options.limits);
     let animator = keyframes::animator(outlines, &scene, &bridge, accessors, &mut warnings);
     let find_view = |view| views.find(view).map(|(span, _)| span);
     let (work, arrivals) = Work::plan(
@@ -60,10 +72,8 @@ pub fn load<'a>(
         Fallbacks::AreAFault,
         find_view,
     );
-    Ok((
-        World { warnings, animator, scenes, scene: chosen, arrivals: Some(arrivals), ..World::from(bridge) },
-        work,
-    ))
+    let arrivals = Some(arrivals);
+    Ok((World { warnings, animator, scenes, scene: chosen, arrivals, occluder, ..World::from(bridge) }, work))
 }
 
 /// All of a file's JSON, to be written again.

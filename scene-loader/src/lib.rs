@@ -38,6 +38,7 @@ mod options;
 mod probe;
 mod resolver;
 mod vrml;
+mod walls;
 mod warning;
 #[cfg(feature = "http")]
 mod web;

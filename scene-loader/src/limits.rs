@@ -18,6 +18,12 @@ pub struct Limits {
     pub placed_sources: u64,
     /// Bytes of the keyframes that sound depends on, at four to a number. Default 512 MiB.
     pub animation_bytes: u64,
+    /// Triangles that are read for occlusion. A mesh counts once, however often it is placed. Those past the
+    /// limit are left out, with a warning. Default 20,000,000.
+    pub triangles: u64,
+    /// Places where a mesh stands, for occlusion. In glTF those past the limit are left out, with a warning. In
+    /// VRML97 the nodes above each Shape count too, and past the limit all are left out. Default 2,000,000.
+    pub placed_shapes: u64,
     /// Bytes of all that a world from the web downloads. Default 2 GiB. Its own file is held to `scene_bytes`, and
     /// each other one to `clip_bytes`.
     pub download_bytes: u64,
@@ -46,6 +52,8 @@ impl Default for Limits {
             decoded_bytes: 4 << 30,
             placed_sources: 1_000_000,
             animation_bytes: 512 << 20,
+            triangles: 20_000_000,
+            placed_shapes: 2_000_000,
             download_bytes: 2 << 30,
             download_time: Duration::from_secs(600),
             network_stall: Duration::from_secs(15),

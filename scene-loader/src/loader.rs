@@ -97,6 +97,13 @@ impl Loader {
         self
     }
 
+    /// Reads the scene's geometry, and [switches occlusion on](World::set_occlusion). What cannot be read gives a
+    /// warning and hides nothing. By default no geometry is read.
+    pub fn occlusion(mut self) -> Self {
+        self.options.reads_geometry = true;
+        self
+    }
+
     /// Picks the sequence of waits between repeats, and of random clips. Default 0, so every run is the same.
     pub fn seed(mut self, seed: u64) -> Self {
         self.options.seed = seed;

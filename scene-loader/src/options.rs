@@ -14,6 +14,7 @@ pub struct Options {
     pub limits: Limits,
     pub storage: Storage,
     pub examines_streams: bool,
+    pub reads_geometry: bool,
     pub seed: u64,
     pub epoch: Option<f64>,
     pub scene: Option<Key>,

@@ -1,11 +1,14 @@
 //! From a VRML97 file to a world.
 
+mod parts;
+
 use crate::clips::{Fallbacks, Means, Work};
 use crate::driver::{self, Driver};
 use crate::error::Error;
 use crate::fetch;
 use crate::options::Options;
 use crate::resolver::{ResolveError, Resolver, Resource};
+use crate::walls::Occluder;
 use crate::warning::{Cause, Warning};
 use crate::world::World;
 use omi_audio::model::{Audio, AudioData, Document};
@@ -27,7 +30,7 @@ pub fn load<'a>(
     let mut fetch = |reference: &str| {
         fetch::read_whole(&*resolver, reference, limits.vrml.text_bytes).map_err(|error| error.to_string())
     };
-    let scene = Scene::load(&bytes, name, &mut fetch, limits.vrml)?;
+    let mut scene = Scene::load(&bytes, name, &mut fetch, limits.vrml)?;
     drop(bytes);
     limits.check_placed_sources(scene.sounds().len() as u64)?;
 
@@ -44,7 +47,9 @@ pub fn load<'a>(
         .map(|place| *emitters.entry(place.node).or_insert_with(|| reader.emitter(place.node)))
         .collect();
     let Reader { document, locations, faults, .. } = reader;
-    let warnings = warnings(&scene, faults);
+    let mut warnings = warnings(&scene, faults);
+    let layout = options.reads_geometry.then(|| parts::layout(&mut scene, name, limits, &mut warnings));
+    let occluder = layout.map(Occluder::new).unwrap_or_default();
 
     let mut bridge = Bridge::new(document, []);
     for (place, emitter) in scene.sounds().zip(placed) {
@@ -59,7 +64,7 @@ pub fn load<'a>(
     means.needs_lengths = true;
     let (work, arrivals) = Work::plan(&mut bridge, means, locations, Fallbacks::AreUsual, no_views);
     let driver = Some(Driver::new(scene, options.epoch));
-    Ok((World { warnings, driver, arrivals: Some(arrivals), ..World::from(bridge) }, work))
+    Ok((World { warnings, driver, occluder, arrivals: Some(arrivals), ..World::from(bridge) }, work))
 }
 
 struct Reader<'a> {

@@ -67,6 +67,14 @@ pub enum Cause {
     /// A part of the scene is not what glTF allows, and is left out; holds the reason.
     #[error("{0}; left out")]
     Malformed(String),
+    /// Geometry that was wanted for occlusion could not be read.
+    #[error("{reason}; left out of occlusion{}", likewise(*others))]
+    Geometry {
+        /// Why.
+        reason: String,
+        /// How many more meshes or nodes have the same fault.
+        others: usize,
+    },
     /// A scene, which has no place, lists an emitter that needs one.
     #[error("a scene can hold only global emitters, so this one plays as global")]
     PositionalOnScene,
@@ -76,4 +84,8 @@ pub enum Cause {
     /// The file has sound in an extension that is not played, which this names.
     #[error("{}", ProblemKind::Unsupported(.0))]
     UnsupportedExtension(&'static str),
+}
+
+fn likewise(others: usize) -> String {
+    if others == 0 { String::new() } else { format!(", with {others} more like it") }
 }

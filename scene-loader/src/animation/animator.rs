@@ -3,6 +3,7 @@
 use super::playback::{Animation, Started};
 use super::rig::Rig;
 use crate::key::Key;
+use glam::Mat4;
 use omi_audio::{Engine, EngineId, Pose};
 use scene_bridge::Bridge;
 use std::collections::{BTreeSet, HashMap};
@@ -76,6 +77,11 @@ impl Animator {
 
     pub fn camera(&self) -> Option<Pose> {
         self.rig.camera
+    }
+
+    /// Calls `moved` with each part of the walls that has moved since the last call, and its world matrix.
+    pub fn take_moved_parts(&mut self, moved: impl FnMut(usize, Mat4)) {
+        self.rig.take_moved_parts(moved);
     }
 
     pub fn find(&self, key: &Key) -> Option<usize> {

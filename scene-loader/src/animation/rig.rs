@@ -1,4 +1,4 @@
-//! The nodes that can move an emitter or the camera.
+//! The nodes that can move an emitter, the camera or a wall.
 
 use super::curve::rotation;
 use glam::{Mat4, Vec4, Vec4Swizzles};
@@ -50,6 +50,8 @@ struct Joint {
     world: Mat4,
     /// The placed emitters that stand on it.
     emitters: Range<usize>,
+    /// The part of the walls that stands on it. The list of moved parts holds this while it is listed.
+    wall: Option<usize>,
     has_moved: bool,
 }
 
@@ -58,14 +60,23 @@ pub struct Rig {
     /// Each after its parent.
     joints: Vec<Joint>,
     has_moved: bool,
+    /// Each with its joint.
+    moved_walls: Vec<(usize, usize)>,
     pub camera_joint: Option<usize>,
     pub camera: Option<Pose>,
 }
 
 impl Rig {
     /// Returns the joint's index.
-    pub fn add(&mut self, parent: Option<usize>, local: Local, world: Mat4, emitters: Range<usize>) -> usize {
-        self.joints.push(Joint { parent, local, world, emitters, has_moved: false });
+    pub fn add(
+        &mut self,
+        parent: Option<usize>,
+        local: Local,
+        world: Mat4,
+        emitters: Range<usize>,
+        wall: Option<usize>,
+    ) -> usize {
+        self.joints.push(Joint { parent, local, world, emitters, wall, has_moved: false });
         self.joints.len() - 1
     }
 
@@ -74,6 +85,13 @@ impl Rig {
         let mut parts = joint.local.parts();
         parts[part as usize] = value;
         (joint.local, joint.has_moved, self.has_moved) = (Local::Parts(parts), true, true);
+    }
+
+    pub fn take_moved_parts(&mut self, mut moved: impl FnMut(usize, Mat4)) {
+        for (wall, joint) in self.moved_walls.drain(..) {
+            self.joints[joint].wall = Some(wall);
+            moved(wall, self.joints[joint].world);
+        }
     }
 
     /// Moves what stands on or below the joints that were set.
@@ -88,6 +106,7 @@ impl Rig {
             if joint.has_moved {
                 let local = joint.local.matrix();
                 joint.world = parent.map_or(local, |parent| parent.world * local);
+                self.moved_walls.extend(joint.wall.take().map(|wall| (wall, index)));
                 for emitter in joint.emitters.clone() {
                     bridge
                         .emitter_mut(emitter)

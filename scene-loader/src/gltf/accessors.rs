@@ -12,12 +12,21 @@ use std::sync::Arc;
 /// The error is a reason to show.
 type Numbers = Result<Arc<[f32]>, String>;
 
+/// Enough for three vertices of its own, interleaved with their other attributes.
+const BYTES_PER_TRIANGLE: u64 = 192;
+
+/// Of a mesh's accessors that have no buffer view, and so take memory that the file's size does not bound.
+const MOST_UNSTORED_BYTES: u64 = 64 << 20;
+
 pub struct Accessors<'r, 'v, 'a> {
     root: &'r Root<'r>,
     views: &'v mut Views<'r, 'a>,
     resolver: &'v dyn Resolver,
+    /// What is read, and for what, as messages name them.
+    names: [&'static str; 2],
     limit: u64,
     bytes_left: u64,
+    unstored_bytes_left: u64,
     /// By index and width.
     read: HashMap<(usize, usize), Numbers>,
 }
@@ -31,37 +40,86 @@ struct Layout {
 }
 
 impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
-    pub fn new(
+    pub fn of_keyframes(
         root: &'r Root<'r>,
         views: &'v mut Views<'r, 'a>,
         resolver: &'v dyn Resolver,
         limits: &Limits,
     ) -> Self {
         let limit = limits.animation_bytes;
-        Self { root, views, resolver, limit, bytes_left: limit, read: HashMap::new() }
+        let (names, read) = (["keyframes", "animations"], HashMap::new());
+        Self { root, views, resolver, names, limit, bytes_left: limit, unstored_bytes_left: u64::MAX, read }
+    }
+
+    pub fn of_meshes(
+        root: &'r Root<'r>,
+        views: &'v mut Views<'r, 'a>,
+        resolver: &'v dyn Resolver,
+        limits: &Limits,
+    ) -> Self {
+        let limit = limits.triangles.saturating_mul(BYTES_PER_TRIANGLE);
+        let (names, unstored_bytes_left) = (["vertices", "triangles"], MOST_UNSTORED_BYTES);
+        Self {
+            root,
+            views,
+            resolver,
+            names,
+            limit,
+            bytes_left: limit,
+            unstored_bytes_left,
+            read: HashMap::new(),
+        }
+    }
+
+    /// Without its data.
+    pub fn get(&self, index: usize) -> Result<Accessor, String> {
+        self.root.accessors.get(index).map_err(|reason| format!("accessor {index}: {reason}"))
+    }
+
+    /// The whole numbers of a scalar accessor. One that is negative is past the end of any list.
+    pub fn indices(&mut self, index: usize) -> Result<Vec<u32>, String> {
+        self.read_anew(index, 1, |number| if number >= 0.0 { number as u32 } else { u32::MAX })
     }
 
     /// The finite numbers of an accessor with at least one element, each of `width`.
     pub fn numbers(&mut self, index: usize, width: usize) -> Numbers {
         if !self.read.contains_key(&(index, width)) {
-            let numbers = self.read_anew(index, width);
+            let numbers = self.read_anew(index, width, |number| number as f32).and_then(|numbers| {
+                let is_finite = numbers.iter().all(|number| number.is_finite());
+                is_finite
+                    .then(|| numbers.into())
+                    .ok_or_else(|| format!("accessor {index}: it holds a number that is not finite"))
+            });
             self.read.insert((index, width), numbers);
         }
         self.read[&(index, width)].clone()
     }
 
-    fn read_anew(&mut self, index: usize, width: usize) -> Numbers {
+    fn read_anew<T: Copy + Default>(
+        &mut self,
+        index: usize,
+        width: usize,
+        narrow: impl Fn(f64) -> T,
+    ) -> Result<Vec<T>, String> {
         let faulty = |reason: &str| format!("accessor {index}: {reason}");
-        let accessor: Accessor = self.root.accessors.get(index).map_err(|reason| faulty(&reason))?;
+        let accessor = self.get(index)?;
         let (Valid(component), Valid(shape)) = (accessor.component_type, accessor.type_) else {
             return Err(faulty("its type is unknown"));
         };
         if shape.multiplicity() != width || accessor.count.0 == 0 {
             return Err(faulty(&format!("expected one or more elements of {width} numbers")));
         }
-        self.spend(accessor.count.0.saturating_mul(4 * width as u64))?;
+        let bytes = accessor.count.0.saturating_mul(4 * width as u64);
+        if accessor.buffer_view.is_none() {
+            let too_many =
+                || faulty(&format!("it passes the limit of {MOST_UNSTORED_BYTES} bytes in no buffer view"));
+            self.unstored_bytes_left = self.unstored_bytes_left.checked_sub(bytes).ok_or_else(too_many)?;
+        }
+        self.spend(bytes)?;
         let layout = Layout { component: component.0, width, count: accessor.count.0 as usize };
-        let convert = |number: f64| if accessor.normalized { normalised(number, layout.component) } else { number } as f32;
+        let convert = |number: f64| {
+            narrow(if accessor.normalized { normalised(number, layout.component) } else { number })
+        };
         let mut numbers = match accessor.buffer_view {
             Some(view) => self.elements(
                 view.value(),
@@ -69,7 +127,7 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
                 layout,
                 convert,
             )?,
-            None => vec![0.0; layout.count * width],
+            None => vec![T::default(); layout.count * width],
         };
         if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
             let Valid(index_type) = indices.component_type else {
@@ -90,10 +148,7 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
                 element.ok_or_else(|| faulty("a sparse index is past its end"))?.copy_from_slice(value);
             }
         }
-        if !numbers.iter().all(|number| number.is_finite()) {
-            return Err(faulty("it holds a number that is not finite"));
-        }
-        Ok(numbers.into())
+        Ok(numbers)
     }
 
     fn elements<T>(
@@ -104,7 +159,8 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<T>, String> {
         let Layout { component, width, count } = layout;
-        let unreadable = |error: ResolveError| format!("its keyframes {error}");
+        let [what, _] = self.names;
+        let unreadable = |error: ResolveError| format!("its {what} {error}");
         let (span, stride) = self.views.find(view).map_err(unreadable)?;
         let size = width * component.size();
         let stride = stride.unwrap_or(0).max(size);
@@ -112,12 +168,18 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
         self.spend(gaps)?;
         let part = span.part(offset, (size * count) as u64 + gaps);
         let bytes = part.and_then(|part| part.read(self.resolver)).map_err(unreadable)?;
-        let numbers = bytes.chunks(stride).flat_map(|element| element[..size].chunks_exact(component.size()));
-        Ok(numbers.map(|bytes| convert(number(bytes, component))).collect())
+        let mut numbers = Vec::with_capacity(count * width);
+        for element in bytes.chunks(stride) {
+            numbers.extend(
+                element[..size].chunks_exact(component.size()).map(|bytes| convert(number(bytes, component))),
+            );
+        }
+        Ok(numbers)
     }
 
     fn spend(&mut self, bytes: u64) -> Result<(), String> {
-        let too_many = || format!("its keyframes pass the limit of {} bytes for all animations", self.limit);
+        let [what, all] = self.names;
+        let too_many = || format!("its {what} pass the limit of {} bytes for all {all}", self.limit);
         self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(too_many)?;
         Ok(())
     }

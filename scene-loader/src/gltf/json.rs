@@ -26,6 +26,9 @@ pub struct Root<'a> {
     pub accessors: Items<'a>,
     #[serde(borrow)]
     pub animations: Items<'a>,
+    /// Not even a list until it is asked for.
+    #[serde(borrow)]
+    meshes: Option<&'a RawValue>,
 }
 
 impl<'a> Root<'a> {
@@ -54,6 +57,10 @@ impl<'a> Root<'a> {
             name: String,
         }
         (0..self.scenes.len()).map(|index| self.scenes.get(index).ok().map(|Named { name }| name)).collect()
+    }
+
+    pub fn meshes(&self) -> Items<'a> {
+        self.meshes.and_then(|list| serde_json::from_str(list.get()).ok()).unwrap_or_default()
     }
 
     pub fn uses(&self, extension: &str) -> bool {

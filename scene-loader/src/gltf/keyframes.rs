@@ -46,7 +46,7 @@ pub fn animator(
     Animator::new(outlines.into_iter().enumerate().map(animation).collect(), rig)
 }
 
-/// The nodes that have an emitter or the camera on or below them. Also returns each one's joint and transform.
+/// The nodes that have an emitter, the camera or a wall on or below them. Also returns each one's joint and transform.
 fn rig(scene: &Scene, moved: &HashSet<usize>) -> (Rig, HashMap<usize, (usize, Local)>) {
     let (mut rig, mut joints) = (Rig::default(), HashMap::new());
     rig.camera = scene.camera.map(|(_, pose)| pose);
@@ -58,12 +58,12 @@ fn rig(scene: &Scene, moved: &HashSet<usize>) -> (Rig, HashMap<usize, (usize, Lo
         if moving_parent.is_some() || moved.contains(&step.node) {
             let parent = moving_parent.or_else(|| {
                 let parent = parent?;
-                let anchor = || rig.add(None, Local::Matrix(parent.world), parent.world, 0..0);
+                let anchor = || rig.add(None, Local::Matrix(parent.world), parent.world, 0..0, None);
                 Some(*anchors.entry(parent.node).or_insert_with(anchor))
             });
             joints.insert(
                 step.node,
-                (rig.add(parent, step.local, step.world, step.places.clone()), step.local),
+                (rig.add(parent, step.local, step.world, step.places.clone(), step.part), step.local),
             );
         }
     }

@@ -1,6 +1,7 @@
-//! Walking one scene to find where its emitters and its camera stand.
+//! Walking one scene to find where its emitters, its camera and its meshes stand.
 
 use super::json::Root;
+use super::parts::Holder;
 use crate::animation::Local;
 use crate::warning::{Cause, Warning};
 use glam::{Mat4, Vec3, Vec4};
@@ -27,7 +28,11 @@ pub struct Step {
     pub local: Local,
     pub world: Mat4,
     pub places: Range<usize>,
-    /// Whether an emitter or the camera is on it or below it.
+    /// Only if geometry is read. The error is a reason to show.
+    pub mesh: Option<Result<usize, &'static str>>,
+    /// What its mesh is among the walls, once they are laid out.
+    pub part: Option<usize>,
+    /// Whether an emitter, the camera or such a mesh is on it or below it.
     pub carries: bool,
 }
 
@@ -52,6 +57,7 @@ struct SceneFields {
 pub fn read_scene(
     root: &Root<'_>,
     index: usize,
+    reads_geometry: bool,
     translator: &mut Translator,
     warnings: &mut Vec<Warning>,
 ) -> Scene {
@@ -76,7 +82,8 @@ pub fn read_scene(
             root.nodes.get_what_fits(index, |key, reason| warn(format!("/nodes/{index}/{key}"), reason))
         };
         let emitters = || translator.node(index, &root.nodes.extensions(index));
-        match node.and_then(|node| scene.visit(index, node, parent, emitters)) {
+        let mesh = || reads_geometry.then(|| Holder::mesh_of(root, index)).flatten();
+        match node.and_then(|node| scene.visit(index, node, parent, mesh(), emitters)) {
             Ok(children) => {
                 stack.extend(children.iter().rev().map(|child| (child.value(), Some(scene.steps.len() - 1))))
             }
@@ -94,6 +101,7 @@ impl Scene {
         index: usize,
         node: Node,
         parent: Option<usize>,
+        mesh: Option<Result<usize, &'static str>>,
         emitters: impl FnOnce() -> Vec<usize>,
     ) -> Result<Vec<Index<Node>>, String> {
         let local = local(&node);
@@ -110,8 +118,8 @@ impl Scene {
         let place = |emitter| Place { emitter, pose: Some(pose), node_name: node_name.clone() };
         self.places.extend(emitters().into_iter().map(place));
         let places = first..self.places.len();
-        let mut carrier = (is_camera || !places.is_empty()).then_some(self.steps.len());
-        self.steps.push(Step { node: index, parent, local, world, places, carries: false });
+        let mut carrier = (is_camera || mesh.is_some() || !places.is_empty()).then_some(self.steps.len());
+        self.steps.push(Step { node: index, parent, local, world, places, mesh, part: None, carries: false });
         while let Some(step) = carrier.map(|step| &mut self.steps[step]).filter(|step| !step.carries) {
             (step.carries, carrier) = (true, step.parent);
         }
