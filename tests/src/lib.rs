@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod graphs;
+pub mod meshes;
 pub mod server;
 pub mod signal;
 pub mod spectrum;

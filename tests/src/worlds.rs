@@ -93,7 +93,7 @@ impl Animated {
         Self { scene, binary: Vec::new() }
     }
 
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    pub(crate) fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.scene[list].as_array_mut().unwrap();
         list.push(item);
         list.len() - 1
