@@ -45,7 +45,7 @@ fn gltf(count: usize, cuts: u32, doors: usize) -> Vec<u8> {
 
 /// A million triangles as one hilly mesh.
 fn terrain() -> Vec<u8> {
-    let height = |at: usize| 1.5 * ((at % 708) as f32 / 20.0).sin() * ((at / 708) as f32 / 17.0).sin() - 0.6;
+    let height = |at: usize| 3.0 * ((at % 708) as f32 / 20.0).sin() * ((at / 708) as f32 / 17.0).sin() - 0.8;
     let heights = String::from_iter((0..708 * 708).map(|at| format!("{:.3} ", height(at))));
     let spacing = TOWN / 707.0;
     vrml(&format!(

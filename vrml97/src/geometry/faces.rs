@@ -28,7 +28,7 @@ pub fn indexed<'a>(
 }
 
 pub fn polygon(corners: &[Vec3], is_convex: bool, out: &mut Vec<Triangle>) -> Result<(), &'static str> {
-    if is_convex || corners.len() <= 3 {
+    if is_convex || corners.len() <= 3 || !corners.iter().all(|corner| corner.is_finite()) {
         fan(corners, out);
         return Ok(());
     } else if corners.len() > MOST_CORNERS {
