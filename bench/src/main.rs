@@ -8,7 +8,8 @@ mod workload;
 use std::process::ExitCode;
 use workload::Scene;
 
-const USAGE: &str = "usage: compare <peer>[:<variant>] <moving|pitched|churn|graph|quality> <voices>";
+const USAGE: &str =
+    "usage: compare <peer>[:<variant>] <moving|pitched|binaural|churn|graph|quality> <voices>";
 
 fn line(args: &[String]) -> Result<String, String> {
     let [peer, workload, voices] = args else { return Err(USAGE.into()) };

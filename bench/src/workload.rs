@@ -29,6 +29,7 @@ pub struct Scene {
 
     /// Voices begin idle and play once per [`Start`], instead of looping from the outset.
     pub one_shots: bool,
+    pub binaural: bool,
     pub frames: usize,
 }
 
@@ -90,9 +91,9 @@ impl Lcg {
 }
 
 impl Scene {
-    /// The timed workloads: `moving`, `pitched`, `churn` and `graph`.
+    /// The timed workloads: `moving`, `pitched`, `binaural`, `churn` and `graph`.
     pub fn named(name: &str, voices: usize) -> Result<Self, String> {
-        if !["moving", "pitched", "churn", "graph"].contains(&name) {
+        if !["moving", "pitched", "binaural", "churn", "graph"].contains(&name) {
             return Err(format!("unknown workload {name}"));
         }
         let one_shots = name == "churn";
@@ -125,7 +126,14 @@ impl Scene {
             })
             .collect();
 
-        Ok(Self { clips, clip_rate: OUT_RATE, voices, one_shots, frames: segments * SEGMENT })
+        Ok(Self {
+            clips,
+            clip_rate: OUT_RATE,
+            voices,
+            one_shots,
+            binaural: name == "binaural",
+            frames: segments * SEGMENT,
+        })
     }
 
     /// One still voice 2 m ahead, playing a sine from a 44.1 kHz clip too long to wrap.
@@ -140,6 +148,7 @@ impl Scene {
             voices: vec![Voice { clip: 0, offset: 0, rate, orbit }],
 
             one_shots: false,
+            binaural: false,
             frames: 3 * SEGMENT,
         }
     }
@@ -167,11 +176,11 @@ impl Scene {
     }
 
     /// All control traffic of a run block by block, computed before any timing starts.
-    pub fn updates(&self) -> Vec<Update> {
+    pub fn updates(&self, block: usize) -> Vec<Update> {
         let pool = self.voices.len();
-        (0..self.frames / BLOCK)
+        (0..self.frames.div_ceil(block))
             .map(|index| {
-                let place = |n: usize| self.place(n % pool, index * BLOCK);
+                let place = |n: usize| self.place(n % pool, index * block);
                 if !self.one_shots {
                     return Update { starts: Vec::new(), moves: (0..pool).map(place).collect() };
                 }
@@ -190,7 +199,7 @@ impl Scene {
 
     /// The level an ideal equal-power, inverse-distance mixer would give the noise workloads.
     pub fn ideal_dbfs(&self) -> f64 {
-        let updates = self.updates();
+        let updates = self.updates(BLOCK);
         let timed = &updates[SEGMENT / BLOCK..];
         let power: f64 = timed
             .iter()

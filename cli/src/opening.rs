@@ -21,6 +21,7 @@ pub fn open(options: &Scene, purpose: Purpose) -> Result<World> {
     let loader = options.root.iter().fold(Loader::new(), Loader::root);
     let loader = options.scene.as_deref().into_iter().fold(loader, Loader::scene);
     let loader = if purpose == Purpose::Checking { loader.examine_streams() } else { loader };
+    let loader = if options.occlusion { loader.occlusion() } else { loader };
     let mut world = match &options.file {
         Some(file) => match url(file) {
             Some(url) => open_url(live.into_iter().fold(loader, Loader::in_background), url),
@@ -29,6 +30,7 @@ pub fn open(options: &Scene, purpose: Purpose) -> Result<World> {
         .with_context(|| format!("cannot open {}", file.display()))?,
         None => omi_audio_demo::world(),
     };
+    world.set_occlusion(options.occlusion);
     match &options.animation[..] {
         [] => {}
         [name] if name == "none" && world.animation_mut("none").is_none() => world.stop_animations(),

@@ -10,7 +10,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub fn run(Walk { seconds, speaker, scene }: &Walk) -> Result<()> {
-    let listening = Listening::open(scene, Purpose::Listening)?;
+    let mut listening = Listening::open(scene, Purpose::Listening)?;
+    // The room's wall is drawn, so it should be heard.
+    listening.world.set_occlusion(scene.occlusion || listening.is_room());
     listening.check_strict()?;
     let options = scene.clone();
     let mut engine = devices::open(speaker, listening.settings())?;

@@ -11,6 +11,9 @@
 //! | `Brook` | to the left, flowing towards the viewer | VRML97's ellipsoids |
 //! | `Bell` | ahead and to the right | a source that waits for a trigger |
 //!
+//! The bell is in a reverberant hall, behind a wall that hides sound once occlusion is
+//! [on](scene_loader::World::set_occlusion). Far ahead and to the left is a pool, which muffles.
+//!
 //! ```
 //! use omi_audio_demo as room;
 //! use scene_loader::Probe;

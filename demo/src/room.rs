@@ -2,7 +2,9 @@
 
 use crate::sounds;
 use omi_audio::Pose;
-use omi_audio::model::{Cone, Distance, Ellipsoid, Ellipsoids, Positional};
+use omi_audio::model::{
+    Cone, Distance, Ellipsoid, Ellipsoids, Environment, Positional, Reverb, Zone, ZoneShape,
+};
 use scene_loader::World;
 use std::f64::consts::TAU;
 
@@ -10,13 +12,26 @@ const ORBIT: &str = "Orbit";
 const ORBIT_METRES: f64 = 2.5;
 const ORBIT_SECONDS: f64 = 5.0;
 
+/// Each is a box: its name, its size and its middle.
+pub type Place = (&'static str, [f32; 3], [f32; 3]);
+pub const WALL: Place = ("Wall", [8.0, 5.0, 0.3], [9.0, 0.9, -8.8]);
+pub const HALL: Place = ("Hall", [12.0, 7.0, 10.0], [10.0, 1.0, -14.0]);
+pub const POOL: Place = ("Pool", [6.0, 3.0, 6.0], [-8.0, 0.0, -16.0]);
+
 /// The room, at time 0.
 pub fn world() -> World {
     let within =
         |reference| Positional { distance: Distance { reference, ..Distance::default() }, cone: None };
     let beam = Cone { inner_angle: 40f32.to_radians(), outer_angle: 100f32.to_radians(), outer_gain: 0.0 };
     let (inner, outer) = (Ellipsoid { front: 4.0, back: 0.5 }, Ellipsoid { front: 13.0, back: 1.5 });
+    let zone = |(_, size, middle): Place, environment| Zone {
+        blend: 1.0,
+        ..Zone::new(ZoneShape::Box(size), middle, environment)
+    };
     World::default()
+        .with_wall(WALL.1, WALL.2)
+        .with_zone(zone(HALL, Reverb::CONCERT_HALL.into()))
+        .with_zone(zone(POOL, Environment { muffle: 1.0, ..Reverb::UNDERWATER.into() }))
         .with_loop(ORBIT, sounds::tune(), within(1.5), orbit(0.0))
         .with_loop("Far", sounds::hum(), within(2.0), [0.0, 0.0, -22.0])
         .with_loop(

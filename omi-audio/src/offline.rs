@@ -39,6 +39,7 @@ impl Engine {
     pub fn offline_with(settings: Settings, rate: SampleRate) -> Offline {
         let (mut engine, mut mixer) = Self::with_mixer(settings, rate);
         (engine.is_offline, engine.stage.streamer.is_inline, engine.stage.doppler_lag) = (true, true, 0.0);
+        engine.stage.shading.is_unhurried = true;
         mixer.stop_timing();
         Offline { engine, mixer }
     }

@@ -76,9 +76,9 @@ pub struct Stage {
     pub room: Room,
     pub shading: Shading,
     pub listener_motion: Motion,
-    /// As the application set it, and as it is in force.
+    /// As the application set it.
     pub chosen_doppler: Option<Doppler>,
-    doppler: Option<Doppler>,
+    doppler_in_force: Option<Doppler>,
     /// The seconds over which a doppler shift settles.
     pub doppler_lag: f64,
     /// When shifts were last worked out, in steady seconds.
@@ -134,7 +134,7 @@ impl Stage {
             shading: Shading::default(),
             listener_motion: Motion::default(),
             chosen_doppler: None,
-            doppler: None,
+            doppler_in_force: None,
             doppler_lag: moving::LIVE_LAG_SECONDS,
             shifted_at: 0.0,
             pool: Pool::new(voices, Self::RESERVED_VOICES),

@@ -57,6 +57,12 @@ impl Walls {
         self.trace(listener.into().into(), source.into().into(), carrier).0
     }
 
+    /// With one ray, so there is nothing between plain sight and full shadow.
+    pub(crate) fn glance(&self, listener: Vec3, source: Vec3, carrier: Option<u32>) -> (f32, u32) {
+        let mut tracer = Tracer { walls: self, listener, source, carrier, rays: 0 };
+        (tracer.cast(listener, source, [SKIN, -SKIN]).is_some().into(), tracer.rays)
+    }
+
     /// Also returns how many rays that took.
     pub(crate) fn trace(&self, listener: Vec3, source: Vec3, carrier: Option<u32>) -> (f32, u32) {
         let mut tracer = Tracer { walls: self, listener, source, carrier, rays: 0 };

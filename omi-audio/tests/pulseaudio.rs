@@ -2,7 +2,7 @@
 
 #![cfg(feature = "device")]
 
-use omi_audio::{Device, Engine, Event, Output, Play, Synth, Warning};
+use omi_audio::{Device, Engine, Event, Output, OutputMode, Play, SampleRate, Settings, Synth, Warning};
 use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -21,8 +21,12 @@ struct Sink {
 
 impl Sink {
     fn plug(name: &'static str, hz: u32) -> Self {
+        Self::plug_with(name, hz, "stereo")
+    }
+
+    fn plug_with(name: &'static str, hz: u32, speakers: &str) -> Self {
         let module = pactl(&format!(
-            "load-module module-null-sink sink_name={name} rate={hz} format=float32le norewinds=1"
+            "load-module module-null-sink sink_name={name} rate={hz} format=float32le norewinds=1 channel_map={speakers}"
         ));
         Self { name, hz, module }
     }
@@ -30,8 +34,12 @@ impl Sink {
     /// The frequency of the first 50 ms of it that are an unbroken sine with a peak of `peak`. Waiting for that makes
     /// the test proof against a busy machine's dropouts.
     fn pitch(&self, peak: f32) -> f64 {
+        self.pitch_in("--channels=1", peak)
+    }
+
+    fn pitch_in(&self, channel: &str, peak: f32) -> f64 {
         let options = format!(
-            "-d {}.monitor --format=float32le --rate={} --channels=1 --latency-msec=20",
+            "-d {}.monitor --format=float32le --rate={} {channel} --latency-msec=20",
             self.name, self.hz
         );
         let mut recorder =
@@ -141,4 +149,18 @@ fn sound_follows_the_devices_and_handles_stay_valid() {
     engine.set_gain(tone, 0.25);
     is_in_tune(&slow, 0.125);
     assert!(engine.is_playing(tone));
+    drop((engine, slow, fast));
+
+    // In the same test, since there is one server.
+    let six = Sink::plug_with("six", 48_000, "surround-51");
+    let settings = Settings { output: Some(OutputMode::Surround51), ..Settings::default() };
+    let mut engine = Engine::open_with(settings, SampleRate::default());
+    engine.set_buffer_frames(Some(4096));
+    engine.play(Synth::tone(500.0).clip(), Play::at([0.0, 0.0, -1.0]).looping(true));
+    engine.play(Synth::tone(1000.0).clip(), Play::at([-0.9397, 0.0, 0.342]).looping(true));
+    moves_to(&mut engine, Some(&six));
+    for (speaker, hz) in [("front-center", 500.0), ("rear-left", 1000.0)] {
+        let channel = format!("--channels=1 --channel-map={speaker} --no-remix");
+        approx::assert_abs_diff_eq!(six.pitch_in(&channel, 0.5), hz, epsilon = 0.5);
+    }
 }

@@ -11,4 +11,4 @@ pub use animator::{Animator, ChoiceError};
 pub use channel::{Channel, Target};
 pub use curve::{Curve, Interpolation};
 pub use playback::Animation;
-pub use rig::{Local, Part, Rig};
+pub use rig::{Cargo, Local, Part, Rig};

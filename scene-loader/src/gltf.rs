@@ -47,12 +47,17 @@ pub fn load<'a>(
         .map(|index| nodes::read_scene(&root, index, options.reads_geometry, &mut translator, &mut warnings));
     let mut scene = scene.unwrap_or_else(|| Scene { node_count: root.nodes.len(), ..Scene::default() });
     let outlines = outline::read(&root, &mut translator, &mut warnings);
-    let Translation { document, origins, problems, .. } = translator.finish();
+    let Translation { document, origins, problems, mut surroundings, zone_nodes, listener_node, .. } =
+        translator.finish();
     warnings.extend(
         problems.into_iter().map(|problem| Warning::new(problem.pointer, Cause::Field(problem.kind))),
     );
 
     let mut bridge = bridge(document, &origins, &scene.places, options, &mut warnings)?;
+    if root.uses(nodes::ENVIRONMENT) {
+        scene.place(&mut surroundings.zones, &zone_nodes, listener_node);
+        *bridge.surroundings_mut() = surroundings;
+    }
     silences::explain(&root, &bridge, &origins, &mut warnings);
     let mut views = Views::new(&root, container.binary.clone().map(|chunk| Buffer::within(file, chunk)));
     let mut occluder = Occluder::default();

@@ -1,6 +1,6 @@
 //! An opened scene.
 
-mod occlusion;
+mod surroundings;
 
 use crate::animation::{Animation, Animator, ChoiceError};
 use crate::clips::Arrivals;
@@ -117,7 +117,7 @@ impl World {
         }
     }
 
-    /// The pose of a glTF scene's first camera, or of a VRML97 world's bound Viewpoint, as of the last update.
+    /// The pose of a glTF scene's listener or else first camera, or of a VRML97 world's bound Viewpoint, as of the last update.
     pub fn camera(&self) -> Option<Pose> {
         self.driver.as_ref().map_or(self.animator.camera(), Driver::camera)
     }

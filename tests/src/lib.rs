@@ -16,6 +16,8 @@ pub mod worlds;
 #[doc = include_str!("../../docs/streaming.md")]
 #[doc = include_str!("../../docs/buses.md")]
 #[doc = include_str!("../../docs/graph.md")]
+#[doc = include_str!("../../docs/output.md")]
+#[doc = include_str!("../../docs/surroundings.md")]
 #[doc = include_str!("../../docs/gltf.md")]
 #[doc = include_str!("../../docs/animation.md")]
 #[doc = include_str!("../../docs/loading.md")]

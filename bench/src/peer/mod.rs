@@ -20,9 +20,12 @@ pub fn run(peer: &str, scene: &Scene) -> Result<Trace, String> {
     {
         return Err(format!("churn is not implemented for {peer}"));
     }
+    if scene.binaural && !["omi-audio", "openal", "openal-old", "fyrox"].contains(&name) {
+        return Err(format!("binaural is not implemented for {peer}"));
+    }
     Ok(match (name, variant) {
         ("firewheel", "" | "muffle") => drive(firewheel::Firewheel::new(scene, variant == "muffle"), scene),
-        ("fyrox", "") => drive(fyrox::Fyrox::new(scene), scene),
+        ("fyrox", "") => drive(fyrox::Fyrox::new(scene)?, scene),
         ("kira", "") => drive(kira::Kira::new(scene), scene),
         ("miniaudio", "") => drive(miniaudio::Miniaudio::new(scene), scene),
         ("oddio", "" | "buffered") => drive(oddio::Spatial::new(scene, variant == "buffered"), scene),

@@ -3,7 +3,7 @@
 use crate::measure::Engine;
 use crate::workload::{GRAPH_CUTOFF_HZ, GRAPH_SEND_DB, Scene, Update};
 use omi_audio::graph::{Effect, Param};
-use omi_audio::{Bus, Clip, Mixer, Play, SampleRate, Settings, Sound};
+use omi_audio::{Bus, Clip, Mixer, OutputMode, Play, SampleRate, Settings, Sound};
 
 pub struct OmiAudio {
     engine: omi_audio::Engine,
@@ -14,7 +14,11 @@ pub struct OmiAudio {
 
 impl OmiAudio {
     pub fn new(scene: &Scene) -> Self {
-        let settings = Settings { voices: scene.voices.len().max(256), ..Settings::default() };
+        let settings = Settings {
+            voices: scene.voices.len().max(256),
+            output: scene.binaural.then_some(OutputMode::Binaural),
+            ..Settings::default()
+        };
         let (mut engine, mixer) = omi_audio::Engine::with_mixer(settings, SampleRate::default());
         let load = |samples: &Vec<f32>| Clip::mono(samples.clone(), scene.clip_rate).unwrap();
         let clips: Vec<Clip> = scene.clips.iter().map(load).collect();

@@ -34,7 +34,7 @@ pub fn run(scene: &Scene) -> Trace {
 
     let panners = Arc::new(panners);
     let marks = Arc::new(Mutex::new(Vec::new()));
-    let updates = scene.updates().into_iter().chain([Default::default()]);
+    let updates = scene.updates(BLOCK).into_iter().chain([Default::default()]);
     for (index, update) in updates.enumerate() {
         let (panners, marks) = (panners.clone(), marks.clone());
         // Suspensions round up to a quantum; aim between two so that rounding cannot pick the next.
@@ -54,6 +54,7 @@ pub fn run(scene: &Scene) -> Trace {
     let frames = rendered.get_channel_data(0).iter().zip(rendered.get_channel_data(1));
     Trace {
         version: "1.7.0".into(),
+        block: BLOCK,
 
         times: marks.windows(2).map(|m| [m[0][1] - m[0][0], m[1][0] - m[0][1]]).collect(),
         output: frames.take(scene.frames).flat_map(|(&left, &right)| [left, right]).collect(),

@@ -9,6 +9,7 @@ mod map;
 mod render;
 mod reports;
 mod run;
+mod surroundings;
 mod vrml;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod walk;

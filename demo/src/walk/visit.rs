@@ -5,7 +5,7 @@ use super::watch::{News, Watch};
 use crate::room;
 use glam::Vec3;
 use omi_audio::model::EmitterKind;
-use omi_audio::{Clip, Engine, Play, Synth};
+use omi_audio::{Clip, Engine, OutputMode, Play, Synth};
 use scene_loader::vrml97::{NodeId, Scene};
 use scene_loader::{Slice, World};
 use std::collections::HashSet;
@@ -102,6 +102,18 @@ impl Visit {
 
     pub fn toggle_muffle(&mut self) {
         self.muffle = if self.muffle > 0.0 { 0.0 } else { 1.0 };
+    }
+
+    pub fn toggle_occlusion(&mut self) {
+        self.world.set_occlusion(!self.world.has_occlusion());
+    }
+
+    pub fn toggle_binaural(engine: &mut Engine) {
+        match engine.output_mode() {
+            OutputMode::Stereo => engine.set_output_mode(OutputMode::Binaural),
+            OutputMode::Binaural => engine.set_output_mode(OutputMode::Stereo),
+            _ => {}
+        }
     }
 
     /// A one-shot from code, a little way ahead.

@@ -14,14 +14,16 @@ use panel::{Meters, emitter_rows};
 use std::time::{Duration, Instant};
 use views::Views;
 
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 14] = [
     ("WASD", "walk"),
-    ("arrows", "walk, turn"),
+    ("arrows", "turn"),
     ("drag", "look"),
     ("Q E", "down, up"),
     ("Shift", "run"),
-    ("R", "back to start"),
+    ("R", "to start"),
     ("M", "muffle"),
+    ("H", "binaural"),
+    ("O", "walls"),
     ("Space", "one-shot"),
     ("click", "trigger"),
     ("B", "buses"),
@@ -130,6 +132,8 @@ impl App<'_> {
                 if let egui::Event::Key { key, pressed: true, repeat: false, .. } = event {
                     match key {
                         Key::M => self.visit.toggle_muffle(),
+                        Key::H => Visit::toggle_binaural(self.engine),
+                        Key::O => self.visit.toggle_occlusion(),
                         Key::Space => self.visit.fire(self.engine),
                         Key::R => self.visit.walker.go_back(),
                         Key::B => self.shows_buses ^= true,
@@ -162,7 +166,7 @@ fn keys(ui: &mut Ui) {
         for (key, effect) in KEYS {
             ui.label(RichText::new(format!(" {key} ")).color(style::TEXT).background_color(style::RAISED));
             ui.label(RichText::new(effect).color(style::FAINT));
-            ui.add_space(10.0);
+            ui.add_space(6.0);
         }
     });
 }

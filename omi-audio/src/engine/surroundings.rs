@@ -28,10 +28,10 @@ impl Engine {
     /// Lets walls hide every sound that has a place in three dimensions, from the next [`update`](Self::update), or
     /// with `None`, as at first, takes them away.
     ///
-    /// A sound is traced when it gets a voice, and then in turn with the others, about 600 rays an update. A change
+    /// A sound is traced when it gets a voice, and then in turn with the others, about 500 rays an update. A change
     /// from plain sight to full shadow takes at least 0.15 s.
     pub fn set_walls(&mut self, walls: Option<Walls>) {
-        self.stage.set_walls(walls);
+        self.command(|stage| stage.set_walls(walls));
     }
 
     /// As last [set](Self::set_walls).

@@ -23,7 +23,7 @@ impl Stage {
 
     pub(super) fn follow_doppler(&mut self) {
         let doppler = self.chosen_doppler.or(self.room.environment.doppler);
-        if std::mem::replace(&mut self.doppler, doppler).is_some() && doppler.is_none() {
+        if std::mem::replace(&mut self.doppler_in_force, doppler).is_some() && doppler.is_none() {
             self.listener_motion.forget();
             for slot in Vec::from_iter(self.pool.holders()) {
                 self.forget_motion(slot);
@@ -32,7 +32,7 @@ impl Stage {
     }
 
     pub(super) fn shift_pitches(&mut self) {
-        let Some(doppler) = self.doppler else { return };
+        let Some(doppler) = self.doppler_in_force else { return };
         let seconds = self.time.steady_seconds;
         let elapsed = seconds - std::mem::replace(&mut self.shifted_at, seconds);
         let share = if self.doppler_lag > 0.0 { -(-elapsed / self.doppler_lag).exp_m1() as f32 } else { 1.0 };
@@ -45,7 +45,7 @@ impl Stage {
     }
 
     pub(super) fn shift_before_seating(&mut self, slot: usize) {
-        if let Some(doppler) = self.doppler {
+        if let Some(doppler) = self.doppler_in_force {
             self.shift(slot, doppler, 1.0);
         }
     }

@@ -2,13 +2,16 @@
 
 use super::Stage;
 use super::agenda::Moment;
-use crate::graph::{Bus, Effect, GraphError, Node, Param};
+use crate::graph::{Bus, Effect, GraphError, Node, Param, Ramp};
 use crate::link::Control;
 use crate::model::{Environment, Reverb};
 use crate::owner::Tether;
 
 /// The decibels a second that a reverb's damping takes from 5 kHz, at its most.
 const MOST_DAMPING: f32 = 7.0;
+
+/// A reverb is retuned in steps, which a shorter ramp would make large enough to hear.
+const RAMP: Ramp = Ramp::Linear(0.25);
 
 #[derive(Default)]
 pub struct Room {
@@ -69,7 +72,9 @@ impl Stage {
             (Some((nodes, last)), Some(reverb)) if last != reverb => {
                 self.room.nodes = Some((nodes, reverb));
                 for (at, param, value) in settings(reverb) {
-                    if let Ok(turn) = self.graph.turn_of(&nodes[at].into(), param, Some(value), None, false) {
+                    if let Ok(turn) =
+                        self.graph.turn_of(&nodes[at].into(), param, Some(value), Some(RAMP), false)
+                    {
                         self.plan_control(Moment::at(self.time.now), Control::Param(turn));
                     }
                 }

@@ -81,7 +81,7 @@ impl Stage {
     }
 
     /// That of a sound that is about to have a voice, if it needs any.
-    pub(super) fn first_detail(&self, slot: usize) -> Option<Detail> {
+    pub(super) fn first_detail(&mut self, slot: usize) -> Option<Detail> {
         let (shade, manner) = (self.first_shade(slot), &self.sounds.entry(slot).manner);
         (self.mode != OutputMode::Stereo
             || shade.amount > 0.0

@@ -1,4 +1,4 @@
-//! The nodes that can move an emitter, the camera or a wall.
+//! The nodes that can move an emitter, a zone, the camera or a wall.
 
 use super::curve::rotation;
 use glam::{Mat4, Vec4, Vec4Swizzles};
@@ -43,15 +43,21 @@ impl Local {
     }
 }
 
+/// What stands on a node.
+#[derive(Clone, Debug, Default)]
+pub struct Cargo {
+    pub emitters: Range<usize>,
+    /// A part of the walls. The list of moved parts holds this while it is listed.
+    pub wall: Option<usize>,
+    pub zone: Option<usize>,
+}
+
 #[derive(Clone, Debug)]
 struct Joint {
     parent: Option<usize>,
     local: Local,
     world: Mat4,
-    /// The placed emitters that stand on it.
-    emitters: Range<usize>,
-    /// The part of the walls that stands on it. The list of moved parts holds this while it is listed.
-    wall: Option<usize>,
+    cargo: Cargo,
     has_moved: bool,
 }
 
@@ -68,15 +74,8 @@ pub struct Rig {
 
 impl Rig {
     /// Returns the joint's index.
-    pub fn add(
-        &mut self,
-        parent: Option<usize>,
-        local: Local,
-        world: Mat4,
-        emitters: Range<usize>,
-        wall: Option<usize>,
-    ) -> usize {
-        self.joints.push(Joint { parent, local, world, emitters, wall, has_moved: false });
+    pub fn add(&mut self, parent: Option<usize>, local: Local, world: Mat4, cargo: Cargo) -> usize {
+        self.joints.push(Joint { parent, local, world, cargo, has_moved: false });
         self.joints.len() - 1
     }
 
@@ -89,7 +88,7 @@ impl Rig {
 
     pub fn take_moved_parts(&mut self, mut moved: impl FnMut(usize, Mat4)) {
         for (wall, joint) in self.moved_walls.drain(..) {
-            self.joints[joint].wall = Some(wall);
+            self.joints[joint].cargo.wall = Some(wall);
             moved(wall, self.joints[joint].world);
         }
     }
@@ -106,8 +105,13 @@ impl Rig {
             if joint.has_moved {
                 let local = joint.local.matrix();
                 joint.world = parent.map_or(local, |parent| parent.world * local);
-                self.moved_walls.extend(joint.wall.take().map(|wall| (wall, index)));
-                for emitter in joint.emitters.clone() {
+                self.moved_walls.extend(joint.cargo.wall.take().map(|wall| (wall, index)));
+                if let Some(zone) =
+                    joint.cargo.zone.and_then(|zone| bridge.surroundings_mut().zones.get_mut(zone))
+                {
+                    zone.pose = Pose::from_matrix(joint.world);
+                }
+                for emitter in joint.cargo.emitters.clone() {
                     bridge
                         .emitter_mut(emitter)
                         .into_iter()

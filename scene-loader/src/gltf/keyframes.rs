@@ -3,7 +3,7 @@
 use super::accessors::Accessors;
 use super::nodes::Scene;
 use super::outline::{Driven, Outline};
-use crate::animation::{Animation, Animator, Channel, Curve, Interpolation, Local, Part, Rig, Target};
+use crate::animation::{Animation, Animator, Cargo, Channel, Curve, Interpolation, Local, Part, Rig, Target};
 use crate::warning::{Cause, Warning};
 use glam::Vec4;
 use gltf::json::animation::{self, Sampler};
@@ -46,7 +46,7 @@ pub fn animator(
     Animator::new(outlines.into_iter().enumerate().map(animation).collect(), rig)
 }
 
-/// The nodes that have an emitter, the camera or a wall on or below them. Also returns each one's joint and transform.
+/// The nodes that have an emitter, the camera, a zone or a wall on or below them. Also returns each one's joint and transform.
 fn rig(scene: &Scene, moved: &HashSet<usize>) -> (Rig, HashMap<usize, (usize, Local)>) {
     let (mut rig, mut joints) = (Rig::default(), HashMap::new());
     rig.camera = scene.camera.map(|(_, pose)| pose);
@@ -58,13 +58,11 @@ fn rig(scene: &Scene, moved: &HashSet<usize>) -> (Rig, HashMap<usize, (usize, Lo
         if moving_parent.is_some() || moved.contains(&step.node) {
             let parent = moving_parent.or_else(|| {
                 let parent = parent?;
-                let anchor = || rig.add(None, Local::Matrix(parent.world), parent.world, 0..0, None);
+                let anchor = || rig.add(None, Local::Matrix(parent.world), parent.world, Cargo::default());
                 Some(*anchors.entry(parent.node).or_insert_with(anchor))
             });
-            joints.insert(
-                step.node,
-                (rig.add(parent, step.local, step.world, step.places.clone(), step.part), step.local),
-            );
+            let cargo = Cargo { emitters: step.places.clone(), wall: step.part, zone: step.zone };
+            joints.insert(step.node, (rig.add(parent, step.local, step.world, cargo), step.local));
         }
     }
     rig.camera_joint = scene.camera.and_then(|(node, _)| Some(joints.get(&node)?.0));

@@ -8,9 +8,14 @@ use glam::{Mat4, Vec3, Vec4};
 use gltf::json::{Index, Node};
 use omi_audio::Pose;
 use omi_audio::dialects::Translator;
+use omi_audio::model::Zone;
 use serde::Deserialize;
+use serde_json::Value;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// The extension that puts a zone or a listener on a node.
+pub const ENVIRONMENT: &str = "KHR_audio_environment";
 
 /// One reference to an emitter.
 pub struct Place {
@@ -32,7 +37,9 @@ pub struct Step {
     pub mesh: Option<Result<usize, &'static str>>,
     /// What its mesh is among the walls, once they are laid out.
     pub part: Option<usize>,
-    /// Whether an emitter, the camera or such a mesh is on it or below it.
+    /// Its index among the zones, once they are placed.
+    pub zone: Option<usize>,
+    /// Whether an emitter, the camera, a zone, a listener or such a mesh is on it or below it.
     pub carries: bool,
 }
 
@@ -81,9 +88,11 @@ pub fn read_scene(
         } else {
             root.nodes.get_what_fits(index, |key, reason| warn(format!("/nodes/{index}/{key}"), reason))
         };
-        let emitters = || translator.node(index, &root.nodes.extensions(index));
+        let extensions = if was_visited { Value::Null } else { root.nodes.extensions(index) };
+        let is_marked = extensions.get(ENVIRONMENT).is_some();
+        let emitters = || translator.node(index, &extensions);
         let mesh = || reads_geometry.then(|| Holder::mesh_of(root, index)).flatten();
-        match node.and_then(|node| scene.visit(index, node, parent, mesh(), emitters)) {
+        match node.and_then(|node| scene.visit(index, node, parent, mesh(), is_marked, emitters)) {
             Ok(children) => {
                 stack.extend(children.iter().rev().map(|child| (child.value(), Some(scene.steps.len() - 1))))
             }
@@ -91,10 +100,26 @@ pub fn read_scene(
         }
     }
     scene.leave_all_below(None);
+    scene.camera.into_iter().for_each(|(node, _)| translator.set_camera(node));
     scene
 }
 
 impl Scene {
+    /// Gives each zone the pose of its node, and makes the listener's node the camera.
+    pub fn place(&mut self, zones: &mut [Zone], zone_nodes: &[usize], listener_node: Option<usize>) {
+        // Both are in the order of the walk.
+        let mut zones = zones.iter_mut().zip(zone_nodes).enumerate().peekable();
+        for step in &mut self.steps {
+            let pose = Pose::from_matrix(step.world);
+            if let Some((index, (zone, _))) = zones.next_if(|(_, (_, node))| **node == step.node) {
+                (zone.pose, step.zone) = (pose, Some(index));
+            }
+            if listener_node == Some(step.node) && pose.forward() != [0.0; 3] {
+                self.camera = Some((step.node, pose));
+            }
+        }
+    }
+
     /// Adds a step, and returns the node's children.
     fn visit(
         &mut self,
@@ -102,6 +127,7 @@ impl Scene {
         node: Node,
         parent: Option<usize>,
         mesh: Option<Result<usize, &'static str>>,
+        is_marked: bool,
         emitters: impl FnOnce() -> Vec<usize>,
     ) -> Result<Vec<Index<Node>>, String> {
         let local = local(&node);
@@ -118,8 +144,19 @@ impl Scene {
         let place = |emitter| Place { emitter, pose: Some(pose), node_name: node_name.clone() };
         self.places.extend(emitters().into_iter().map(place));
         let places = first..self.places.len();
-        let mut carrier = (is_camera || mesh.is_some() || !places.is_empty()).then_some(self.steps.len());
-        self.steps.push(Step { node: index, parent, local, world, places, mesh, part: None, carries: false });
+        let mut carrier =
+            (is_camera || is_marked || mesh.is_some() || !places.is_empty()).then_some(self.steps.len());
+        self.steps.push(Step {
+            node: index,
+            parent,
+            local,
+            world,
+            places,
+            mesh,
+            part: None,
+            zone: None,
+            carries: false,
+        });
         while let Some(step) = carrier.map(|step| &mut self.steps[step]).filter(|step| !step.carries) {
             (step.carries, carrier) = (true, step.parent);
         }

@@ -7,7 +7,7 @@ use scene_bridge::Bridge;
 use std::collections::BTreeSet;
 
 /// Extensions with sound that is not played.
-const UNSUPPORTED: [&str; 3] = ["MPEG_audio_spatial", "KHR_audio_graph", "KHR_audio_environment"];
+const UNSUPPORTED: [&str; 2] = ["MPEG_audio_spatial", "KHR_audio_graph"];
 
 /// Extensions that can start or change a sound, and are not run.
 const NOT_RUN: [&str; 2] = ["KHR_interactivity", "EXT_property_animation"];

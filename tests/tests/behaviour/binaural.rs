@@ -162,7 +162,7 @@ fn a_sofa_file_takes_over_without_a_click_and_a_cut_one_is_refused() {
     assert!([100, 5000, 40_000, bytes.len() / 2].iter().all(|&end| Hrtf::from_sofa(&bytes[..end]).is_err()));
 }
 
-/// Prints the table of docs/surroundings.md.
+/// Prints the table of docs/output.md.
 #[test]
 #[ignore = "needs the KEMAR set of Debian's libmysofa1"]
 fn it_is_near_to_direct_convolution_with_the_source_set() {

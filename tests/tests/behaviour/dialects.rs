@@ -242,7 +242,6 @@ fn what_is_not_played_is_named() {
     for (scene, name) in [
         (file("MPEG_audio_spatial", json!({}), json!({"sources": [{"id": 0}]})), "MPEG_audio_spatial"),
         (file("KHR_audio_graph", json!({}), json!({})), "KHR_audio_graph"),
-        (file("KHR_audio_environment", json!({}), json!({})), "KHR_audio_environment"),
         (file("NEEDLE_components", json!({}), needle), "AudioSource"),
         (file("MOZ_hubs_components", json!({}), json!({"video": {"src": "a.mp4"}})), "video"),
         (remote, "\"https://example.org/a.mp3\" is refused"),

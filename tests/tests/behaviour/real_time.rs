@@ -1,8 +1,11 @@
 //! The promises that the audio thread relies on.
 
 use fastrand::Rng;
-use omi_audio::model::{Cone, Ellipsoids, Planar, Positional};
-use omi_audio::{Clip, Doppler, Engine, Generator, Late, Output, Owner, Play, SampleRate, Settings, Sound};
+use omi_audio::model::{Cone, Ellipsoids, Environment, Planar, Positional, Reverb};
+use omi_audio::{
+    Clip, Doppler, Engine, Generator, Hrtf, Late, Output, OutputMode, Owner, Play, SampleRate, Settings,
+    Sound, Walls,
+};
 use omi_audio_tests::files::{fixture, streamed, wav};
 use omi_audio_tests::graphs::Rewirer;
 use omi_audio_tests::signal::{HZ, constant, engine_with_voices, halves, largest_difference, noise};
@@ -33,7 +36,7 @@ impl Churn {
         for _ in 0..self.rng.usize(..12) {
             let (slot, value) = (self.rng.usize(..self.sounds.len()), self.rng.f32());
             let (sound, place) = (self.sounds[slot], [(); 3].map(|()| 20.0 * self.rng.f32() - 10.0));
-            match self.rng.u32(..66) {
+            match self.rng.u32(..72) {
                 0..18 => self.sounds[slot] = self.start(engine, place),
                 18..22 => engine.set_position(sound, place),
                 22..25 => engine.set_rate(sound, if value < 0.3 { 1.0 } else { 16.0 * value.powi(4) }),
@@ -62,6 +65,23 @@ impl Churn {
                 }
                 51 => engine.set_master_gain(value),
                 52..64 => self.rewirer.act(engine, sound),
+                64 => engine.set_occlusion(sound, (value < 0.8).then_some(value)),
+                65 => engine.set_walls(
+                    (value < 0.7).then(|| Walls::new(move |ray| (ray.to[0] > value).then_some(0.1))),
+                ),
+                66 if engine.output_mode().channels() == 2 => {
+                    engine.set_output_mode((value < 0.5).then_some(OutputMode::Binaural))
+                }
+                67 if value < 0.2 => engine.set_hrtf(Hrtf::default()),
+                68 => {
+                    let reverb = (value < 0.7).then_some(Reverb { level: value, ..Reverb::CAVE });
+                    let environment = Environment {
+                        reverb,
+                        muffle: (2.0 * value - 1.0).max(0.0),
+                        ..Environment::default()
+                    };
+                    engine.set_environment(environment, Some(&self.owner));
+                }
                 _ => engine.update(),
             }
         }
@@ -104,18 +124,25 @@ impl Churn {
 
 #[test]
 fn mixing_a_full_churning_pool_neither_allocates_nor_frees() {
-    let ((mut engine, mut mixer), mut churn) = (halves(8), Churn::new(1));
-    let (mut out, mut loudest) = (vec![[0.0; 2]; 1500], 0f32);
+    for output in [None, Some(OutputMode::Surround51), Some(OutputMode::Ambix)] {
+        churn_in_real_time(Settings { voices: 8, output, ..Settings::default() });
+    }
+}
+
+fn churn_in_real_time(settings: Settings) {
+    let ((mut engine, mut mixer), mut churn) =
+        (Engine::with_mixer(settings, SampleRate::default()), Churn::new(1));
+    let (mut out, mut loudest) = (vec![0.0; 1500 * engine.output_mode().channels()], 0f32);
     for round in 0..1500 {
         // Now and then the mixer stalls, and the ring overflows.
         for _ in 0..if round % 500 == 250 { 1000 } else { 1 } {
             churn.act(&mut engine);
         }
         engine.update();
-        let frames = churn.rng.usize(..=out.len());
-        let heap = allocation_counter::measure(|| mixer.render(&mut out[..frames]));
+        let samples = churn.rng.usize(..=out.len());
+        let heap = allocation_counter::measure(|| mixer.render_interleaved(&mut out[..samples]));
         assert_eq!((heap.count_total, heap.count_current), (0, 0));
-        assert!(out.as_flattened().iter().all(|sample| sample.abs() <= 1.0));
+        assert!(out.iter().all(|sample| sample.abs() <= 1.0) && !engine.stats().has_faulted);
         loudest = loudest.max(engine.take_peaks()[0]);
     }
     assert_eq!(loudest, 1.0, "the limiter should have had work to do");

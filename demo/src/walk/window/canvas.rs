@@ -2,6 +2,7 @@
 
 use super::style;
 use crate::palette::{self, Scale};
+use crate::room::Place;
 use crate::walk::lens::Lens;
 use crate::walk::outline::outline;
 use eframe::egui::{Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
@@ -113,6 +114,27 @@ impl Canvas {
                 let [from, to] = [cut(from, to), cut(to, from)].map(|end| end - drop * Vec3::Y);
                 self.segment(from, to, Stroke::new(width, colour.gamma_multiply(strength)));
             }
+        }
+    }
+
+    /// A box's edges and its name. One that reaches below the `floor` ends there.
+    pub fn frame(&self, (name, size, middle): Place, colour: Color32, floor: Option<f32>) {
+        let corner = |bits: u8| {
+            let side = Vec3::from([1, 2, 4].map(|axis| if bits & axis > 0 { 0.5 } else { -0.5 }));
+            let corner = Vec3::from(middle) + Vec3::from(size) * side;
+            corner.with_y(corner.y.max(floor.unwrap_or(f32::MIN)))
+        };
+        for (bits, axis) in
+            (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, axis))).filter(|(bits, axis)| bits & axis == 0)
+        {
+            self.segment(corner(bits), corner(bits | axis), Stroke::new(1.4, colour));
+        }
+        if let Some(at) = self.point(
+            corner(6)
+                .midpoint(corner(7))
+                .lerp(corner(2).midpoint(corner(3)), if floor.is_some() { 0.0 } else { 1.0 }),
+        ) {
+            self.painter.text(at, Align2::CENTER_BOTTOM, name, FontId::proportional(13.0), colour);
         }
     }
 

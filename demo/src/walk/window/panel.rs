@@ -4,13 +4,14 @@ use super::style;
 use crate::palette;
 use crate::walk::visit::Visit;
 use eframe::egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
+use omi_audio::curves::occlusion_gain;
 use omi_audio::model::EmitterKind;
-use omi_audio::{Engine, Output, decibels};
+use omi_audio::{Engine, Output, OutputMode, decibels};
 
 const ROW_HEIGHT: f32 = 22.0;
 const NAME_WIDTH: f32 = 170.0;
 const SWITCHES_WIDTH: f32 = 150.0;
-const FACTORS: [&str; 7] = ["metres", "gain", "distance", "cone", "pan L", "pan R", "total dB"];
+const FACTORS: [&str; 8] = ["metres", "gain", "distance", "cone", "walls", "pan L", "pan R", "total dB"];
 const RANGE_DB: f32 = 60.0;
 const FALL_DB_PER_SECOND: f32 = 30.0;
 const MOST_WARNINGS: usize = 20;
@@ -63,6 +64,9 @@ fn facts(ui: &mut Ui, visit: &Visit, engine: &Engine) {
     let [x, y, z] = visit.walker.pose().position();
     let mut facts = vec![format!("at {x:.1}, {y:.1}, {z:.1}")];
     facts.extend((engine.muffle() > 0.0).then(|| format!("muffled {:.0}%", 100.0 * engine.muffle())));
+    facts.extend((engine.output_mode() == OutputMode::Binaural).then(|| "binaural".into()));
+    facts.extend(visit.world.has_occlusion().then(|| "walls".into()));
+    facts.extend(engine.environment().reverb.map(|reverb| format!("reverb {:.1} s", reverb.decay_seconds)));
     facts.extend(visit.watch.is_loading().then(|| "loading".into()));
     facts.extend((engine.output() == Output::Silent).then(|| "no sound device".into()));
     ui.add(Label::new(RichText::new(facts.join("   ·   ")).color(style::FAINT)).truncate());
@@ -130,9 +134,10 @@ fn row(ui: &mut Ui, index: usize, visit: &mut Visit, engine: &Engine) {
     } else {
         format!("{:.1}", factors.metres)
     };
-    let gains = [gain, factors.distance, factors.cone, factors.pan[0], factors.pan[1]]
+    let walls = occlusion_gain(bridge.occlusion(index, engine).unwrap_or(0.0));
+    let gains = [gain, factors.distance, factors.cone, walls, factors.pan[0], factors.pan[1]]
         .map(|gain| format!("{gain:.3}"));
-    let in_all = format!("{:.1}", decibels(gain * factors.distance * factors.cone));
+    let in_all = format!("{:.1}", decibels(gain * factors.distance * factors.cone * walls));
     for text in [metres].into_iter().chain(gains).chain([in_all]) {
         factor(
             ui,

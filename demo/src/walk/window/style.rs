@@ -10,6 +10,7 @@ pub const TEXT: Color32 = Color32::from_rgb(236, 237, 244);
 pub const FAINT: Color32 = Color32::from_rgb(158, 161, 180);
 pub const METER: Color32 = Color32::from_rgb(110, 220, 150);
 pub const ALARM: Color32 = Color32::from_rgb(255, 176, 96);
+pub const WATER: Color32 = Color32::from_rgb(90, 190, 230);
 pub const LISTENER: Color32 = Color32::WHITE;
 
 /// Cool colours, which stand out from the field's warm ones.

@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use super::style;
 use crate::palette::{self, Scale};
 use crate::picture::arrow;
+use crate::room;
 use crate::walk::lens::Lens;
 use crate::walk::visit::Visit;
 use eframe::egui::{
@@ -158,6 +159,15 @@ impl<'a> Sight<'a> {
     /// `floor` is the height of the floor in a view that has one. Returns the emitter that was clicked.
     fn emitters(&self, canvas: &mut Canvas, response: &Response, floor: Option<f32>) -> Option<usize> {
         let emitters = self.visit.world.emitters();
+        if self.visit.watch.file.is_none() {
+            canvas.frame(room::HALL, style::FAINT, floor);
+            canvas.frame(room::POOL, style::WATER, floor);
+            canvas.frame(
+                room::WALL,
+                style::TEXT.gamma_multiply(if self.visit.world.has_occlusion() { 1.0 } else { 0.3 }),
+                floor,
+            );
+        }
         for &(index, _) in self.nearest.iter().take(MOST_OUTLINES) {
             let colour =
                 style::emitter(index).gamma_multiply(if emitters[index].is_muted() { 0.3 } else { 1.0 });

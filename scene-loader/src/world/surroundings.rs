@@ -1,12 +1,25 @@
-//! A world's calls that concern its walls.
+//! A world's calls that concern its walls and zones.
 
 use super::World;
 use crate::driver::Driver;
 use crate::walls::{Mesh, Part};
 use glam::{Mat4, Vec3};
 use omi_audio::Pose;
+use omi_audio::model::{Surroundings, Zone};
 
 impl World {
+    /// Adds a zone, which changes the sound while the listener is in it.
+    #[must_use]
+    pub fn with_zone(mut self, zone: Zone) -> Self {
+        self.surroundings_mut().zones.push(zone);
+        self
+    }
+
+    /// Its zones and what is outside them, to add to or change. See [`Bridge::surroundings_mut`](crate::Bridge::surroundings_mut).
+    pub fn surroundings_mut(&mut self) -> &mut Surroundings {
+        self.bridge.surroundings_mut()
+    }
+
     /// Adds a box that hides sounds while [occlusion is on](Self::set_occlusion). It is centred on a position, pose
     /// or world matrix, and `size` is in metres along that pose's X, Y and Z. One of the three may be 0. A box that
     /// is not finite hides nothing.
