@@ -75,8 +75,8 @@ impl Engine {
     pub fn with_mixer(settings: Settings, rate: SampleRate) -> (Self, Mixer) {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let voices = settings.voices.min(Settings::MAX_VOICES);
-        let mode = settings.output.unwrap_or_default();
-        let (outbox, mixer) = Mixer::new(rate, voices + Stage::RESERVED_VOICES, mode);
+        let (outbox, mixer) =
+            Mixer::new(rate, Settings { voices: voices + Stage::RESERVED_VOICES, ..settings });
         let mut engine = Self {
             stage: Stage::new(rate, voices, settings.output, outbox),
             backend: Backend::Host,

@@ -94,7 +94,7 @@ pub use play::Play;
 pub use pose::Pose;
 pub use sample_rate::{SampleRate, SampleRateError};
 pub use schedule::{Late, ScheduleError, When};
-pub use settings::Settings;
+pub use settings::{Pitching, Settings};
 pub use stage::{Ending, Sound, SoundState};
 pub use stats::Stats;
 pub use stream::Generator;

@@ -8,6 +8,7 @@ mod binaural;
 mod gains;
 mod kernel;
 mod limiter;
+mod linear;
 mod load;
 mod low_pass;
 mod master;
@@ -18,6 +19,7 @@ mod plan;
 mod presence;
 mod ramp;
 mod reader;
+mod run;
 mod sends;
 mod sinc;
 mod voice;
@@ -28,6 +30,7 @@ use crate::link::{self, Command, Control, Inbox, Litter, Outbox};
 use crate::output_mode::OutputMode;
 use crate::rack::Rack;
 use crate::sample_rate::SampleRate;
+use crate::settings::Settings;
 use fearless_simd::Level;
 use load::LoadMeter;
 use master::Master;
@@ -51,12 +54,17 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    pub(crate) fn new(rate: SampleRate, voices: usize, mode: OutputMode) -> (Outbox, Self) {
-        Self::on(Level::new(), rate, voices, mode)
+    /// Of the settings, it heeds the voices, the output and the pitching.
+    pub(crate) fn new(rate: SampleRate, settings: Settings) -> (Outbox, Self) {
+        Self::on(Level::new(), rate, settings)
     }
 
-    fn on(level: Level, rate: SampleRate, voices: usize, mode: OutputMode) -> (Outbox, Self) {
-        let pool = Voices::new(level, rate, voices);
+    fn on(
+        level: Level,
+        rate: SampleRate,
+        Settings { voices, output, pitching, .. }: Settings,
+    ) -> (Outbox, Self) {
+        let (pool, mode) = (Voices::new(level, rate, voices, pitching), output.unwrap_or_default());
         let (outbox, inbox) = link::link(voices, pool.fading_slots());
         (
             outbox,
@@ -212,7 +220,7 @@ mod tests {
     use crate::fader::Fader;
     use crate::link::{Change, Load, Samples, Start, Tweak};
     use crate::playhead::Playhead;
-    use crate::{Engine, Play, Settings, Synth, Warning};
+    use crate::{Engine, Pitching, Play, Synth, Warning};
 
     #[test]
     fn a_panic_gives_silence_and_one_warning_and_time_goes_on() {
@@ -230,9 +238,15 @@ mod tests {
         assert!(engine.stats().has_faulted);
     }
 
-    fn render(level: Level) -> Vec<[f32; 2]> {
-        let ((mut outbox, mut mixer), mut rng) =
-            (Mixer::on(level, SampleRate::default(), 7, OutputMode::Binaural), fastrand::Rng::with_seed(1));
+    fn render(level: Level, pitching: Pitching) -> Vec<[f32; 2]> {
+        let ((mut outbox, mut mixer), mut rng) = (
+            Mixer::on(
+                level,
+                SampleRate::default(),
+                Settings { output: Some(OutputMode::Binaural), pitching, ..Settings::default() },
+            ),
+            fastrand::Rng::with_seed(1),
+        );
         outbox.push(Command::Graph(
             crate::graph::Graph::new(SampleRate::default(), OutputMode::Binaural).replica().into(),
         ));
@@ -245,7 +259,7 @@ mod tests {
                     .map(|most| [most * rng.f32(), most * rng.f32()]),
                 outputs: [(0, 1.0)].into_iter().collect(),
                 fader: Fader::steady(1.0),
-                lag: 0.0,
+                lag: voice as f32,
                 playhead: Playhead::new(5, rate),
                 frame: 0,
                 is_held: false,
@@ -267,14 +281,16 @@ mod tests {
         others.extend(
             [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten(),
         );
-        let expected = render(best);
-        assert!(expected.as_flattened().iter().any(|&sample| sample > 0.5));
-        for level in others.drain(..) {
-            approx::assert_abs_diff_eq!(
-                render(level).as_flattened(),
-                expected.as_flattened(),
-                epsilon = 2e-6
-            );
+        for pitching in [Pitching::Sinc, Pitching::Linear] {
+            let expected = render(best, pitching);
+            assert!(expected.as_flattened().iter().any(|&sample| sample > 0.3));
+            for &level in &others {
+                approx::assert_abs_diff_eq!(
+                    render(level, pitching).as_flattened(),
+                    expected.as_flattened(),
+                    epsilon = 2e-6
+                );
+            }
         }
     }
 }

@@ -50,7 +50,9 @@ impl Engine {
     pub fn audition(&mut self, sounds: &[Sound], max_frames: usize) -> Array2<f32> {
         let slots =
             self.command(|stage| Vec::from_iter(sounds.iter().filter_map(|&sound| stage.find_mixed(sound))));
-        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), slots.len(), self.stage.graph.mode);
+        let settings =
+            Settings { voices: slots.len(), output: Some(self.stage.graph.mode), ..self.settings() };
+        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), settings);
         let (now, mut frames, mut pumps) = (self.stage.time.now, 0, Vec::new());
         mixer.start_at(now);
         outbox.push(Command::Graph(self.stage.graph.replica().into()));

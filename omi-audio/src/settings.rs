@@ -16,6 +16,27 @@ pub struct Settings {
     /// What the player listens on. Default `None`: stereo, or binaural where a world asks for that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<OutputMode>,
+    /// How sounds are played at a rate other than 1. Default sinc.
+    #[serde(skip_serializing_if = "Pitching::is_default")]
+    pub pitching: Pitching,
+}
+
+/// How a clip is read between its frames. Its conversion to the engine's rate is always band-limited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pitching {
+    /// Band-limited: noise and distortion are 79 dB down, up to 12 kHz.
+    #[default]
+    Sinc,
+    /// Along straight lines, at under half the cost. They are about 62 dB down at 1 kHz, and 22 at 10 kHz.
+    Linear,
+}
+
+impl Pitching {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Settings {
@@ -30,6 +51,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { enabled: true, volume: 1.0, voices: 256, output: None }
+        Self { enabled: true, volume: 1.0, voices: 256, output: None, pitching: Pitching::Sinc }
     }
 }

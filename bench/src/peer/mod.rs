@@ -30,7 +30,7 @@ pub fn run(peer: &str, scene: &Scene) -> Result<Trace, String> {
         ("miniaudio", "") => drive(miniaudio::Miniaudio::new(scene), scene),
         ("oddio", "" | "buffered") => drive(oddio::Spatial::new(scene, variant == "buffered"), scene),
         ("oddio", "mixer") => drive(oddio::Plain::new(scene), scene),
-        ("omi-audio", "") => drive(omi_audio::OmiAudio::new(scene), scene),
+        ("omi-audio", "" | "linear") => drive(omi_audio::OmiAudio::new(scene, variant == "linear"), scene),
         ("openal", _) => drive(openal::OpenAl::new(scene, "PEERS_OPENAL", variant)?, scene),
         ("openal-old", _) => drive(openal::OpenAl::new(scene, "PEERS_OPENAL_OLD", variant)?, scene),
         ("rodio", "") => drive(rodio::Rodio::new(scene), scene),

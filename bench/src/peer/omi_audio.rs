@@ -3,7 +3,7 @@
 use crate::measure::Engine;
 use crate::workload::{GRAPH_CUTOFF_HZ, GRAPH_SEND_DB, Scene, Update};
 use omi_audio::graph::{Effect, Param};
-use omi_audio::{Bus, Clip, Mixer, OutputMode, Play, SampleRate, Settings, Sound};
+use omi_audio::{Bus, Clip, Mixer, OutputMode, Pitching, Play, SampleRate, Settings, Sound};
 
 pub struct OmiAudio {
     engine: omi_audio::Engine,
@@ -13,9 +13,10 @@ pub struct OmiAudio {
 }
 
 impl OmiAudio {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, is_linear: bool) -> Self {
         let settings = Settings {
-            voices: scene.voices.len().max(256),
+            voices: scene.sounding().max(256),
+            pitching: if is_linear { Pitching::Linear } else { Pitching::Sinc },
             output: scene.binaural.then_some(OutputMode::Binaural),
             ..Settings::default()
         };

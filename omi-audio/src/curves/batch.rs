@@ -271,6 +271,14 @@ impl Batch {
         level.mul_add(level, Lanes(*powers).load(simd)).store_array(powers);
     }
 
+    /// The lanes whose two ears, with their own gain, come to at least this power.
+    #[inline(always)]
+    pub fn at_least<S: Simd>(&self, simd: S, power: f32) -> LaneSet {
+        let [left, right] =
+            [self.ears[0].load(simd) * self.gain.load(simd), self.ears[1].load(simd) * self.gain.load(simd)];
+        LaneSet(left.mul_add(left, right * right).simd_ge(power).to_bitmask() as u16)
+    }
+
     /// Works out every lane's ear gains, and returns the lanes that can be heard.
     #[inline(always)]
     pub fn aim<S: Simd>(&mut self, simd: S, listener: &Ears) -> LaneSet {

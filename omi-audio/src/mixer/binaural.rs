@@ -4,9 +4,10 @@ use super::ramp::Ramp;
 use crate::block::{Delay, Plane, WIDEST};
 use crate::link::Head;
 use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
 
 /// Enough sums side by side that none waits for its last product.
-const VECTORS: usize = 2;
+const PIECE: usize = 2 * WIDEST;
 
 pub struct Binaural {
     head: Box<Head>,
@@ -43,7 +44,7 @@ impl Binaural {
             taps.len() / inputs.len() + self.old.as_ref().map_or(0, |old| old.taps.len() / inputs.len());
         self.ringing = if is_fed { longest } else { self.ringing.saturating_sub(frames) };
         inputs.iter_mut().zip(harmonics).for_each(|(input, plane)| _ = input.push(&plane.0[..frames]));
-        for first in (0..frames).step_by(VECTORS * WIDEST) {
+        for first in (0..frames).step_by(PIECE) {
             let mut heard = convolve(simd, taps, inputs, first);
             if let Some(old) = self.old.as_ref().filter(|_| self.old_share.left > 0) {
                 for (new, old) in heard.iter_mut().zip(convolve(simd, &old.taps, inputs, first)) {
@@ -60,27 +61,23 @@ impl Binaural {
     }
 }
 
-#[inline(always)]
-fn convolve<S: Simd>(
-    simd: S,
-    taps: &[[f32; 2]],
-    inputs: &[Delay],
-    first: usize,
-) -> [[f32; VECTORS * WIDEST]; 2] {
-    let (mut sums, length) = ([[f32x16::splat(simd, 0.0); VECTORS]; 2], taps.len() / inputs.len());
+/// For each ear, the frames from `first` on.
+#[simd]
+fn convolve<S: Simd>(simd: S, taps: &[[f32; 2]], inputs: &[Delay], first: usize) -> [[f32; PIECE]; 2] {
+    let ([mut left, mut right], length) = ([[f32x16::splat(simd, 0.0); 2]; 2], taps.len() / inputs.len());
     for (taps, input) in taps.chunks_exact(length).zip(inputs) {
         let samples = &input.padded()[first + Head::LONGEST - length..];
-        for (tap, window) in taps.iter().rev().zip(samples.array_windows::<{ VECTORS * WIDEST }>()) {
-            for (vector, samples) in window.as_chunks::<WIDEST>().0.iter().enumerate() {
-                let samples = f32x16::load_array_ref(simd, samples);
-                sums[0][vector] = samples.mul_add(tap[0], sums[0][vector]);
-                sums[1][vector] = samples.mul_add(tap[1], sums[1][vector]);
-            }
+        for (&[to_left, to_right], window) in taps.iter().rev().zip(samples.array_windows::<PIECE>()) {
+            let (early, late) =
+                (f32x16::from_slice(simd, &window[..WIDEST]), f32x16::from_slice(simd, &window[WIDEST..]));
+            left = [early.mul_add(to_left, left[0]), late.mul_add(to_left, left[1])];
+            right = [early.mul_add(to_right, right[0]), late.mul_add(to_right, right[1])];
         }
     }
-    let mut heard = [[0.0; VECTORS * WIDEST]; 2];
-    for (sum, heard) in sums.as_flattened().iter().zip(heard.as_flattened_mut().as_chunks_mut().0) {
-        sum.store_array(heard);
-    }
+    let mut heard = [[0.0; PIECE]; 2];
+    left[0].store_slice(&mut heard[0][..WIDEST]);
+    left[1].store_slice(&mut heard[0][WIDEST..]);
+    right[0].store_slice(&mut heard[1][..WIDEST]);
+    right[1].store_slice(&mut heard[1][WIDEST..]);
     heard
 }

@@ -26,6 +26,22 @@ pub fn accumulate<S: Simd, const N: usize>(
     sum: &mut Stereo,
     frames: usize,
 ) {
+    if inputs.iter().all(|input| input.gains.left == inputs[0].gains.left) {
+        add::<S, N, true>(simd, inputs, upcoming, sum, frames);
+    } else {
+        add::<S, N, false>(simd, inputs, upcoming, sum, frames);
+    }
+}
+
+/// Ramps that began with one update are `IN_STEP`, which spares registers and a third of the work.
+#[inline(always)]
+fn add<S: Simd, const N: usize, const IN_STEP: bool>(
+    simd: S,
+    inputs: &[Input<'_>; N],
+    upcoming: &[*const f32; N],
+    sum: &mut Stereo,
+    frames: usize,
+) {
     let vectors = frames.div_ceil(WIDEST);
     let [left, right] = sum.each_mut().map(|plane| &mut plane.0.as_chunks_mut::<WIDEST>().0[..vectors]);
     let mut samples: [&[[f32; WIDEST]]; N] = [&[]; N];
@@ -37,7 +53,8 @@ pub fn accumulate<S: Simd, const N: usize>(
         let mut sums = [f32x16::load_array_ref(simd, &left[at]), f32x16::load_array_ref(simd, &right[at])];
         for voice in 0..N {
             prefetch(upcoming[voice].wrapping_add(at * WIDEST));
-            let Ramp { target, slope, left } = inputs[voice].gains;
+            let Ramp { target, slope, .. } = inputs[voice].gains;
+            let left = inputs[if IN_STEP { 0 } else { voice }].gains.left;
             let to_go = (f32x16::splat(simd, left as f32) - elapsed).max(0.0);
             let sample = f32x16::load_array_ref(simd, &samples[voice][at]);
             sums[0] = sample.mul_add(to_go.mul_add(slope[0], target[0]), sums[0]);

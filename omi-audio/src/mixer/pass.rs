@@ -30,13 +30,8 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub fn new(level: Level, ramp_frames: u32, slots: usize) -> Self {
-        Self {
-            channels: Vec::with_capacity(2 * slots),
-            scratch: Box::default(),
-            reader: Reader::new(level, ramp_frames),
-            level,
-        }
+    pub fn new(level: Level, reader: Reader, slots: usize) -> Self {
+        Self { channels: Vec::with_capacity(2 * slots), scratch: Box::default(), reader, level }
     }
 
     pub fn clear(&mut self) {
@@ -94,8 +89,8 @@ impl Pass {
             let Some((voice, channel)) = listed(first + index) else { return };
             let is_shaped = voice.needs_shaping(clock);
             let samples = if is_shaped {
-                self.reader.read_into(voice, channel, &mut scratch.0[..frames]);
-                dispatch!(self.level, simd => voice.shape(simd, channel, clock, &mut scratch.0[..frames]));
+                self.reader.read_into(voice, channel, frames, scratch);
+                dispatch!(self.level, simd => voice.shape(simd, channel, clock, frames, scratch));
                 &scratch.0
             } else {
                 self.reader.read(voice, channel, frames, scratch)

@@ -1,28 +1,32 @@
 //! Getting a voice's next samples, by the cheapest way that is right.
 
-use super::sinc::{self, Filter, Filters, LONGEST_WINDOW, Run, Workspace};
+use super::linear;
+use super::run::{GROUP, Run};
+use super::sinc::{self, Filter, Filters, LONGEST_WINDOW};
 use super::voice::Voice;
 use crate::block::{Plane, WIDEST};
 use crate::playhead::{ONE, Playhead};
+use crate::settings::Pitching;
 use fearless_simd::{Level, dispatch};
 
 pub struct Reader {
     level: Level,
-    filters: &'static Filters,
+    /// `None` for straight lines.
+    filters: Option<&'static Filters>,
     ramp_frames: u32,
     /// For an interpolator's input where it crosses an end of the clip.
     window: Vec<f32>,
-    workspace: Box<Workspace>,
+    betweens: Box<Plane>,
 }
 
 impl Reader {
-    pub fn new(level: Level, ramp_frames: u32) -> Self {
+    pub fn new(level: Level, ramp_frames: u32, pitching: Pitching) -> Self {
         Self {
             level,
-            filters: Filters::shared(),
+            filters: (pitching == Pitching::Sinc).then(Filters::shared),
             ramp_frames,
             window: vec![0.0; LONGEST_WINDOW],
-            workspace: Box::default(),
+            betweens: Box::default(),
         }
     }
 
@@ -41,55 +45,80 @@ impl Reader {
         {
             return &samples[..frames.next_multiple_of(WIDEST)];
         }
-        self.read_into(voice, channel, &mut scratch.0[..frames]);
+        self.read_into(voice, channel, frames, scratch);
         &scratch.0
     }
 
-    pub fn read_into(&mut self, voice: &Voice, channel: usize, out: &mut [f32]) {
-        let (ready, missing) = out.split_at_mut(out.len() - voice.missing);
-        self.interpolate(voice, channel, ready);
-        missing.fill(0.0);
+    /// What it leaves in `out` past `frames` means nothing.
+    pub fn read_into(&mut self, voice: &Voice, channel: usize, frames: usize, out: &mut Plane) {
+        let (mut playhead, ready) = (voice.playhead, frames - voice.missing);
+        let ramping = playhead.ramp_left().min(ready);
+        if ramping > 0 {
+            self.interpolate(voice, channel, &playhead, ramping, out);
+            playhead.advance(ramping as u64);
+        }
+        if playhead.is_on_frames() {
+            voice.copy(channel, playhead.frame() as i64, &mut out.0[ramping..ready]);
+        } else if ramping == 0 && ready > 0 {
+            self.interpolate(voice, channel, &playhead, ready, out);
+        } else if ramping < ready {
+            let mut rest = Plane::default();
+            self.interpolate(voice, channel, &playhead, ready - ramping, &mut rest);
+            out.0[ramping..ready].copy_from_slice(&rest.0[..ready - ramping]);
+        }
+        out.0[ready..frames].fill(0.0);
     }
 
-    fn interpolate(&mut self, voice: &Voice, channel: usize, out: &mut [f32]) {
-        let mut playhead = voice.playhead;
-        let (ramping, steady) = out.split_at_mut(playhead.ramp_left().min(out.len()));
-        for out in [ramping, steady].into_iter().filter(|out| !out.is_empty()) {
-            if playhead.is_on_frames() {
-                return voice.copy(channel, playhead.frame() as i64, out);
+    /// The frames are all within a ramp of rate, or all after it.
+    fn interpolate(
+        &mut self,
+        voice: &Voice,
+        channel: usize,
+        playhead: &Playhead,
+        frames: usize,
+        out: &mut Plane,
+    ) {
+        let Some(filters) = self.filters else {
+            return self.convolve(voice, channel, playhead, None, frames, out);
+        };
+        let [old, new] = playhead.ramp_ends(self.ramp_frames).map(|step| filters.for_step(step));
+        self.convolve(voice, channel, playhead, Some(new), frames, out);
+        if !std::ptr::eq(old, new) {
+            // A step from one cutoff to another would click in the treble, so they cross-fade.
+            let mut fading = Plane::default();
+            self.convolve(voice, channel, playhead, Some(old), frames, &mut fading);
+            let (left, share) = (playhead.ramp_left() as i32, 1.0 / self.ramp_frames as f32);
+            for ((out, fading), frame) in out.0[..frames].iter_mut().zip(fading.0).zip(0..) {
+                *out += (fading - *out) * ((left - frame) as f32 * share);
             }
-            let [old, new] = playhead.ramp_ends(self.ramp_frames).map(|step| self.filters.for_step(step));
-            self.convolve(voice, channel, &playhead, new, out);
-            if !std::ptr::eq(old, new) {
-                // A step from one cutoff to another would click in the treble, so they cross-fade.
-                let fading = &mut Plane::default().0[..out.len()];
-                self.convolve(voice, channel, &playhead, old, fading);
-                for (frame, (out, fading)) in out.iter_mut().zip(fading).enumerate() {
-                    *out +=
-                        (*fading - *out) * (playhead.ramp_left() - frame) as f32 / self.ramp_frames as f32;
-                }
-            }
-            playhead.advance(out.len() as u64);
         }
     }
 
+    /// With no filter, along straight lines.
     fn convolve(
         &mut self,
         voice: &Voice,
         channel: usize,
         playhead: &Playhead,
-        filter: &Filter,
-        out: &mut [f32],
+        filter: Option<&Filter>,
+        frames: usize,
+        out: &mut Plane,
     ) {
-        let ((step, slope), fraction) = (playhead.step(), playhead.fraction());
-        let first = playhead.frame() as i64 - filter.taps_before() as i64;
-        let length =
-            ((fraction + playhead.travel(out.len() as u64 - 1) as u64) / ONE) as usize + filter.taps();
+        let ((step, slope), position) = (playhead.step(), playhead.fraction());
+        let taps = filter.map_or(linear::TAPS, Filter::taps);
+        let first = playhead.frame() as i64 + 1 - taps as i64 / 2;
+        let length = ((position + playhead.travel(frames as u64 - 1) as u64) / ONE) as usize + taps;
         let window = voice.in_place(channel, first, length).unwrap_or_else(|| {
             voice.copy(channel, first, &mut self.window[..length]);
             &self.window
         });
-        let run = Run { fraction, step, slope };
-        dispatch!(self.level, simd => sinc::interpolate(simd, filter, window, run, &mut self.workspace, out));
+        let (run, out) =
+            (Run { position, step, slope }, &mut out.0.as_chunks_mut().0[..frames.div_ceil(GROUP)]);
+        match filter {
+            Some(filter) => {
+                dispatch!(self.level, simd => sinc::interpolate(simd, filter, window, run, &mut self.betweens, out))
+            }
+            None => dispatch!(self.level, simd => linear::interpolate(simd, window, run, out)),
+        }
     }
 }

@@ -3,11 +3,12 @@
 //! Above rate 1 the filter must also remove what would alias, so each eighth of an octave of rate has a
 //! lower cutoff. Up to rate 2 sixteen taps do; each octave beyond doubles them.
 
-use crate::block::{BLOCK, WIDEST};
+use super::run::{Fractions, GROUP, Run};
+use crate::block::{BLOCK, Plane, WIDEST};
 use crate::kaiser::response;
 use crate::limits::RATES;
 use crate::playhead::ONE;
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x8, f32x16, mask32x8, prelude::*};
 use fearless_simd_macros::simd;
 use std::sync::LazyLock;
 
@@ -73,116 +74,78 @@ impl Filter {
     pub fn taps(&self) -> usize {
         WIDEST << self.doublings
     }
-
-    /// How many of the taps lie before the frame that the playhead is on.
-    pub fn taps_before(&self) -> usize {
-        self.taps() / 2 - 1
-    }
 }
 
-/// A run of output frames: the first is `fraction` past a clip frame, and each is `step` past the one before,
-/// a step that shrinks by `slope` each time.
-#[derive(Clone, Copy)]
-pub struct Run {
-    pub fraction: u64,
-    pub step: u64,
-    pub slope: i64,
-}
-
-/// Room for the three passes of [`interpolate`], each a simple loop over the whole run.
-#[repr(align(64))]
-pub struct Workspace {
-    /// For each output frame: its first clip frame, and how far past that it lies.
-    frames: [u32; BLOCK],
-    fractions: [u32; BLOCK],
-    /// How far it lies between two phases of the table, from 0 to 1.
-    betweens: [f32; BLOCK],
-    /// Its products, summed down to four. Summing across a vector is slow, so the rest is done many at a time.
-    partial: [[f32; 4]; BLOCK],
-}
-
-impl Default for Workspace {
-    fn default() -> Self {
-        Self { frames: [0; BLOCK], fractions: [0; BLOCK], betweens: [0.0; BLOCK], partial: [[0.0; 4]; BLOCK] }
-    }
-}
-
-/// Fills `out`, of at most a block. `window` begins with the first frame's first tap.
+/// Fills `out`, of at most a block. `window` begins with the first frame's first tap. What is worked out past its end
+/// means nothing.
 #[simd]
 pub fn interpolate<S: Simd>(
     simd: S,
     filter: &Filter,
     window: &[f32],
     run: Run,
-    work: &mut Workspace,
-    out: &mut [f32],
+    betweens: &mut Plane,
+    out: &mut [[f32; GROUP]],
 ) {
-    work.locate(run, PHASE_BITS - filter.doublings, out.len());
+    let (mut fractions, betweens) =
+        (Fractions::new(simd, run), &mut betweens.0.as_chunks_mut().0[..out.len()]);
+    for betweens in &mut *betweens {
+        fractions.betweens(PHASE_BITS - filter.doublings).store_array(betweens);
+    }
     match filter.doublings {
-        0 => work.multiply::<S, 1>(simd, filter, window, out.len()),
-        1 => work.multiply::<S, 2>(simd, filter, window, out.len()),
-        2 => work.multiply::<S, 4>(simd, filter, window, out.len()),
-        _ => work.multiply::<S, 8>(simd, filter, window, out.len()),
-    }
-    work.finish(simd, out);
-}
-
-impl Workspace {
-    #[inline(always)]
-    fn locate(&mut self, run: Run, phase_bits: u32, count: usize) {
-        let places = self.frames.iter_mut().zip(&mut self.fractions).zip(&mut self.betweens);
-        for (((frame, fraction), between), index) in places.zip(0..count as u32) {
-            // Every operand fits in 32 bits or is constant, which lets the compiler use vectors.
-            let slowing = i64::from(run.slope as i32) * i64::from((index * index.wrapping_sub(1) / 2) as i32);
-            let position =
-                run.fraction.wrapping_add(run.step.wrapping_mul(index.into())).wrapping_sub(slowing as u64);
-            (*frame, *fraction) = ((position / ONE) as u32, position as u32);
-            *between = (*fraction << phase_bits >> 8) as i32 as f32 / (1 << 24) as f32;
-        }
-    }
-
-    #[inline(always)]
-    fn multiply<S: Simd, const VECTORS: usize>(
-        &mut self,
-        simd: S,
-        filter: &Filter,
-        window: &[f32],
-        count: usize,
-    ) {
-        let phase_bits = PHASE_BITS - VECTORS.ilog2();
-        let phases = &filter.rows.as_chunks::<VECTORS>().0[..1 << phase_bits];
-        for at in 0..count.min(BLOCK) {
-            let frame = self.frames[at] as usize;
-            let samples = window[frame..frame + VECTORS * WIDEST].as_chunks::<WIDEST>().0;
-            let mut sum = f32x16::splat(simd, -0.0);
-            for (row, samples) in
-                phases[(self.fractions[at] >> (32 - phase_bits)) as usize].iter().zip(samples)
-            {
-                let deltas = f32x16::load_array_ref(simd, &row.deltas);
-                let taps = deltas.mul_add(self.betweens[at], f32x16::load_array_ref(simd, &row.taps));
-                sum = taps.mul_add(f32x16::load_array_ref(simd, samples), sum);
-            }
-            let (low, high) = sum.split();
-            let (low, high) = (low + high).split();
-            (low + high).store_array(&mut self.partial[at]);
-        }
-    }
-
-    #[inline(always)]
-    fn finish<S: Simd>(&self, simd: S, out: &mut [f32]) {
-        for (out, partial) in out.chunks_mut(WIDEST).zip(self.partial.as_chunks::<WIDEST>().0) {
-            let quarter = |index: usize| f32x16::from_slice(simd, partial[4 * index..][..4].as_flattened());
-            let sums = add_pairs(add_pairs(quarter(0), quarter(1)), add_pairs(quarter(2), quarter(3)));
-            match out.as_mut_array() {
-                Some(out) => sums.store_array(out),
-                None => out.copy_from_slice(&sums.as_slice()[..out.len()]),
-            }
-        }
+        0 => convolve::<S, 1>(simd, filter, window, run, betweens, out),
+        1 => convolve::<S, 2>(simd, filter, window, run, betweens, out),
+        2 => convolve::<S, 4>(simd, filter, window, run, betweens, out),
+        _ => convolve::<S, 8>(simd, filter, window, run, betweens, out),
     }
 }
 
 #[inline(always)]
-fn add_pairs<S: Simd>(first: f32x16<S>, second: f32x16<S>) -> f32x16<S> {
-    let (even, odd) = first.deinterleave(second);
-    even + odd
+fn convolve<S: Simd, const VECTORS: usize>(
+    simd: S,
+    filter: &Filter,
+    window: &[f32],
+    mut run: Run,
+    betweens: &[[f32; GROUP]],
+    out: &mut [[f32; GROUP]],
+) {
+    let phase_bits = PHASE_BITS - VECTORS.ilog2();
+    let phases = &filter.rows.as_chunks::<VECTORS>().0[..1 << phase_bits];
+    let Some(last) = window.len().checked_sub(VECTORS * WIDEST) else { return };
+    for (out, betweens) in out.iter_mut().zip(betweens) {
+        let mut sums = [f32x8::splat(simd, -0.0); GROUP];
+        for (sum, &between) in sums.iter_mut().zip(betweens) {
+            let (frame, fraction) = run.next();
+            let samples = window[frame.min(last)..][..VECTORS * WIDEST].as_chunks().0;
+            for (row, samples) in phases[(fraction >> (32 - phase_bits)) as usize].iter().zip(samples) {
+                let deltas = f32x16::load_array_ref(simd, &row.deltas);
+                let (early, late) = deltas.mul_add(between, f32x16::load_array_ref(simd, &row.taps)).split();
+                let samples = f32x16::load_array_ref(simd, samples).split();
+                *sum = late.mul_add(samples.1, early.mul_add(samples.0, *sum));
+            }
+        }
+        totals(sums).store_array(out);
+    }
+}
+
+/// The sum of each vector's lanes. Summing across one is slow, so all eight are done together.
+#[inline(always)]
+fn totals<S: Simd>([a, b, c, d, e, f, g, h]: [f32x8<S>; GROUP]) -> f32x8<S> {
+    let first = add_twos(add_ones(a, b), add_ones(c, d)).split();
+    let second = add_twos(add_ones(e, f), add_ones(g, h)).split();
+    first.0.combine(second.1) + first.1.combine(second.0)
+}
+
+/// In each half, the sums of two neighbouring lanes: of `a`, of `b`, of `a` and of `b`.
+#[inline(always)]
+fn add_ones<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    let even = mask32x8::from_bitmask(a.simd, 0b0101_0101);
+    let others = even.select(b, a);
+    even.select(a, b) + others.slide_within_blocks::<1>(others)
+}
+
+/// In each half, the sums of lanes that are two apart: two of `a`, and then two of `b`.
+#[inline(always)]
+fn add_twos<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    mask32x8::from_bitmask(a.simd, 0b0011_0011).select(a, b) + a.slide_within_blocks::<2>(b)
 }

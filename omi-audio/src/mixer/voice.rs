@@ -6,6 +6,7 @@ use super::presence::Presence;
 
 use super::sends::Sends;
 use super::sinc::MOST_TAPS;
+use crate::block::Plane;
 use crate::clip::fold;
 use crate::fader::Fader;
 use crate::link::{Load, Outputs, Samples, Start, Tweak};
@@ -168,8 +169,9 @@ impl Voice {
     }
 
     #[inline(always)]
-    pub fn shape<S: Simd>(&self, simd: S, channel: usize, clock: u64, samples: &mut [f32]) {
-        self.low_pass.apply(simd, channel, samples);
+    pub fn shape<S: Simd>(&self, simd: S, channel: usize, clock: u64, frames: usize, plane: &mut Plane) {
+        self.low_pass.apply(simd, channel, frames, plane);
+        let samples = &mut plane.0[..frames];
         self.fader.apply(clock, samples);
         self.presence.apply(samples);
     }

@@ -2,10 +2,12 @@
 
 use super::pass::Pass;
 use super::plan::Plan;
+use super::reader::Reader;
 use super::voice::Voice;
 use crate::link::{Change, Deed, Litter, Spent, Step, Tweak};
 use crate::rack::Rack;
 use crate::sample_rate::SampleRate;
+use crate::settings::Pitching;
 use fearless_simd::Level;
 
 pub struct Voices {
@@ -30,7 +32,7 @@ pub struct Voices {
 }
 
 impl Voices {
-    pub fn new(level: Level, rate: SampleRate, pool: usize) -> Self {
+    pub fn new(level: Level, rate: SampleRate, pool: usize, pitching: Pitching) -> Self {
         // The whole pool may stop at once, when a world is dropped, and each voice must have its fade.
         let slots = 2 * pool + 16;
         Self {
@@ -42,7 +44,7 @@ impl Voices {
             pool_used: 0,
             next_fade: 0,
             fades: 0,
-            pass: Pass::new(level, rate.ramp_frames(), slots),
+            pass: Pass::new(level, Reader::new(level, rate.ramp_frames(), pitching), slots),
             ramp_frames: rate.ramp_frames(),
         }
     }

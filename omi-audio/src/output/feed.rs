@@ -180,7 +180,7 @@ mod tests {
 
     #[test]
     fn each_channel_count_and_format_gets_the_right_numbers() {
-        let crest = Mixer::new(SampleRate::default(), 1, OutputMode::Stereo).1.latency();
+        let crest = Mixer::new(SampleRate::default(), Settings::default()).1.latency();
         assert_eq!(capture::<f32>(48_000, 1)[crest], 0.75);
         assert_eq!(capture::<i16>(48_000, 6)[6 * crest..][..6], [i16::MAX, 16_384, 0, 0, 0, 0]);
         assert_eq!(capture::<u8>(48_000, 3)[3 * crest..][..3], [255, 192, 128]);

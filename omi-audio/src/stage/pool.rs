@@ -7,8 +7,8 @@ use std::cmp::Ordering;
 /// A sound's claim to a voice. The weakest has the lowest priority, then is the quietest, then the oldest.
 #[derive(Clone, Copy)]
 pub struct Rank {
-    priority: f32,
-    power: f32,
+    pub priority: f32,
+    pub power: f32,
     serial: u64,
     slot: u32,
     /// The node that it plays into, or `None` while it waits to start.

@@ -92,10 +92,10 @@ impl Stage {
 
     fn judge_all(&mut self) {
         let mut ranks = std::mem::take(&mut self.ranks);
-        if !self.is_muted {
-            self.sounds.wanting_a_voice().for_each(|slot| ranks.push(self.sounds.rank(slot)));
-        }
-        self.has_waiting = false;
+        let is_full = self.has_waiting && !self.is_crowded && self.pool.vacancies(true) == 0;
+        let holders = self.pool.ranks().filter(|rank| rank.inlet.is_some());
+        let weakest = is_full.then(|| holders.min().map(Rank::with_tenure)).flatten();
+        self.has_waiting = !self.is_muted && self.sounds.contenders(weakest, &mut ranks);
         self.share_out(ranks, Rank::with_tenure);
     }
 

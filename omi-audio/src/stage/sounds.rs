@@ -1,5 +1,6 @@
 //! The table of sounds. A sound's slot is also its lane among the batches of geometry.
 
+mod contest;
 mod placing;
 
 use super::agenda::NEVER;
@@ -8,7 +9,7 @@ use super::handle::Sound;
 use super::pool::Rank;
 use super::transport::Transport;
 use crate::curves::{Batch, Ears};
-use crate::lanes::{LANES, LaneSet};
+use crate::lanes::{LANES, LaneSet, Lanes};
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
@@ -17,7 +18,6 @@ const FREE: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Default)]
 struct Claim {
-    priority: f32,
     /// The node that it plays into.
     inlet: u16,
     /// The frame on which it starts, if it has not.
@@ -35,7 +35,17 @@ struct Marks {
     voiced: LaneSet,
     /// Those that can wait for a voice: all but the one-shots that have started.
     patient: LaneSet,
+    /// Those that wait to start.
+    reserved: LaneSet,
+
     has_moved: bool,
+}
+
+impl Marks {
+    #[inline(always)]
+    fn wanted(&self) -> LaneSet {
+        LaneSet(self.running.0 & (self.audible.0 | self.expectant.0))
+    }
 }
 
 pub struct Sounds {
@@ -43,6 +53,7 @@ pub struct Sounds {
     serials: Vec<u64>,
     /// Apart from the entries, so that ranking many reads little.
     claims: Vec<Claim>,
+    priorities: Vec<Lanes>,
     /// The frame on which each must next be looked at: its end, or a chore.
     wakes: Vec<u64>,
     /// No wake is before this, and no chore before the other.
@@ -61,6 +72,7 @@ impl Sounds {
             entries: Vec::new(),
             serials: Vec::new(),
             claims: Vec::new(),
+            priorities: Vec::new(),
             wakes: Vec::new(),
             first_wake: NEVER,
             first_chore: NEVER,
@@ -90,6 +102,7 @@ impl Sounds {
         if slot.is_multiple_of(LANES) {
             self.batches.push(Batch::default());
             self.marks.push(Marks::default());
+            self.priorities.push(Lanes::default());
         }
         slot
     }
@@ -170,7 +183,8 @@ impl Sounds {
 
     #[inline]
     pub fn rank(&self, slot: usize) -> Rank {
-        let (Claim { priority, inlet, start }, serial) = (self.claims[slot], self.serials[slot]);
+        let (Claim { inlet, start }, serial) = (self.claims[slot], self.serials[slot]);
+        let priority = self.priorities[slot / LANES].0[slot % LANES];
         match start {
             None => Rank::new(slot, inlet, priority, self.ears(slot), self.ceiling(slot), serial),
             Some(start) => Rank::in_reserve(slot, start, serial),
@@ -208,11 +222,10 @@ impl Sounds {
         let is_patient = entry.looping || entry.transport.holds.any() || entry.material.clip().is_none();
         let (ceiling, start) = (entry.ceiling(now), entry.runs_from());
         let expects_ears = entry.expects_ears();
-        self.claims[slot] = Claim {
-            priority: entry.priority,
-            start: (start > 0).then_some(start as f32),
-            ..self.claims[slot]
-        };
+        self.priorities[slot / LANES].0[slot % LANES] = entry.priority;
+        self.claims[slot].start = (start > 0).then_some(start as f32);
+
+        self.marks[slot / LANES].reserved.set(slot % LANES, start > 0);
         self.marks[slot / LANES].patient.set(slot % LANES, is_patient);
         self.marks[slot / LANES].expectant.set(slot % LANES, expects_ears);
         let batch = &mut self.batches[slot / LANES];
@@ -241,8 +254,7 @@ impl Sounds {
 
     #[inline]
     pub fn is_running_and_audible(&self, slot: usize) -> bool {
-        let Marks { running, audible, expectant, .. } = self.marks[slot / LANES];
-        LaneSet(running.0 & (audible.0 | expectant.0)).contains(slot % LANES)
+        self.marks[slot / LANES].wanted().contains(slot % LANES)
     }
 
     /// Whether it has a voice, and whether it can wait for one.
@@ -250,16 +262,6 @@ impl Sounds {
     pub fn standing(&self, slot: usize) -> [bool; 2] {
         let Marks { voiced, patient, .. } = self.marks[slot / LANES];
         [voiced, patient].map(|set| set.contains(slot % LANES))
-    }
-
-    pub fn wanting_a_voice(&self) -> impl Iterator<Item = usize> {
-        self.marks.iter().enumerate().flat_map(
-            |(batch, Marks { running, audible, expectant, voiced, .. })| {
-                LaneSet(running.0 & (audible.0 | expectant.0) & !voiced.0)
-                    .iter()
-                    .map(move |lane| batch * LANES + lane)
-            },
-        )
     }
 }
 

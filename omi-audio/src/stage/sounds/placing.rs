@@ -1,10 +1,11 @@
 //! Where the sounds are, and which have moved since they were aimed.
 
-use super::{Sounds, aim};
+use super::Sounds;
 use crate::curves::{Ears, Route};
 use crate::lanes::LANES;
 use crate::pose::Pose;
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 use glam::Vec3;
 
 impl Sounds {
@@ -62,11 +63,16 @@ impl Sounds {
         if !std::mem::take(&mut self.any_moved) {
             return false;
         }
-        for (batch, marks) in self.batches.iter_mut().zip(&mut self.marks) {
-            if std::mem::take(&mut marks.has_moved) && marks.running.any() {
-                marks.audible = dispatch!(self.level, simd => aim(simd, batch, ears));
-            }
-        }
+        dispatch!(self.level, simd => aim_moved(simd, self, ears));
         true
+    }
+}
+
+#[simd]
+fn aim_moved<S: Simd>(simd: S, sounds: &mut Sounds, ears: &Ears) {
+    for (batch, marks) in sounds.batches.iter_mut().zip(&mut sounds.marks) {
+        if std::mem::take(&mut marks.has_moved) && marks.running.any() {
+            marks.audible = batch.aim(simd, ears);
+        }
     }
 }
