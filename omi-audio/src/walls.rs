@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 /// A listener is wholly in shadow once no way round passes within this many metres of where the line is blocked.
 const WIDEST_DETOUR: f32 = 0.9;
-/// Ways round are tried in these steps, so that none overshoots a doorway, and then by halves.
-const STEPS: u8 = 3;
+/// Ways round are tried in steps, and then by halves. A doorway seen from the side is narrow, and must not be overshot.
+const STEPS_ASIDE: u8 = 9;
+const STEPS_UP: u8 = 3;
 const HALVINGS: u8 = 4;
 /// The metres within which a point lies on a surface, and not behind it.
-const SKIN: f32 = 0.02;
+const SKIN: f32 = 0.005;
 
 /// A straight line to be tested, in the world's metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,15 +91,15 @@ impl Tracer<'_> {
         let along = (self.source - self.listener).normalize_or_zero();
         let (hit, across) =
             (self.listener + along * (SKIN + metres), along.cross(Vec3::Y).normalize_or(Vec3::X));
-        let ways = [across, -across, across.cross(along), along.cross(across)];
-        let step = WIDEST_DETOUR / f32::from(STEPS);
-        for near in (0..STEPS).map(|steps| step * f32::from(steps)) {
-            let detours = ways.into_iter().filter_map(|way| self.least_between(hit, way, near, near + step));
-            if let Some(least) = detours.reduce(f32::min) {
-                return least;
-            }
+        let (up, mut least) = (across.cross(along), WIDEST_DETOUR);
+        for (way, steps) in [(across, STEPS_ASIDE), (-across, STEPS_ASIDE), (up, STEPS_UP), (-up, STEPS_UP)] {
+            let step = WIDEST_DETOUR / f32::from(steps);
+            let mut nears = (0..steps).map(|steps| step * f32::from(steps)).take_while(|&near| near < least);
+            least = nears
+                .find_map(|near| self.least_between(hit, way, near, near + step))
+                .map_or(least, |found| found.min(least));
         }
-        WIDEST_DETOUR
+        least
     }
 
     /// The least offset along `way` that is clear, if `far` is.

@@ -9,6 +9,9 @@ use std::path::Path;
 
 /// The densest published sets are a tenth of this.
 const MOST_BYTES: u64 = 512 << 20;
+/// The reader's own errors do not tell these apart.
+const BEYOND_THE_READER: &str = "it is damaged, or uses parts of HDF5 that are not read, such as checksums, \
+    or attributes that are very long or not ASCII";
 const HDF5: &[u8] = b"\x89HDF";
 
 /// Why a SOFA file gave no [`Hrtf`].
@@ -52,8 +55,9 @@ impl Hrtf {
         let read =
             || sofar::reader::OpenOptions::new().sample_rate(f32::NAN).normalized(false).open_data(bytes);
         let file = std::panic::catch_unwind(read)
-            .map_err(|_| HrtfError::Unreadable("it is damaged".into()))?
-            .map_err(|error| HrtfError::Unreadable(error.to_string()))?;
+            .ok()
+            .and_then(Result::ok)
+            .ok_or_else(|| HrtfError::Unreadable(BEYOND_THE_READER.into()))?;
         let set = file.hrtf();
         let (count, length, delays) = (set.m() as usize, set.n() as usize, &set.data_delay.values);
         let (responses, places) = (&set.data_ir.values, set.source_position.values.as_chunks::<3>().0);
@@ -63,14 +67,22 @@ impl Hrtf {
             set.r() == 2 && length > 0 && responses.len() / 2 / length == count,
             "impulse responses for two ears",
         )?;
-        demand(responses.iter().chain(delays).all(|value| value.abs() < 1e12), "only finite numbers")?;
+        demand(
+            responses.iter().chain(delays).all(|value| value.abs() < 1e12),
+            "only finite numbers (compression without shuffling is misread)",
+        )?;
         demand(responses.iter().any(|&value| value != 0.0), "any sound")?;
         demand([0, 2, 2 * count].contains(&delays.len()), "a delay for each ear")?;
         demand(places.len() == count, "a source position for each response")?;
         let rate = SampleRate::new(set.sample_rate().round() as u32);
         let rate = rate.map_err(|_| HrtfError::Lacks("a sample rate from 8000 to 192000"))?;
 
-        let place = |index: usize| vec3(-places[index][1], places[index][2], places[index][0]);
+        let views = set.listener_view.values.as_chunks::<3>().0;
+        let place = |index: usize| {
+            let view = views.get(index % views.len().max(1)).map_or(Vec3::X, |&view| view.into());
+            let (place, ahead) = (Vec3::from(places[index]), view.with_z(0.0).normalize_or(Vec3::X));
+            vec3(place.dot(ahead.cross(Vec3::Z)), place.z, place.dot(ahead))
+        };
         let furthest =
             (0..count).map(place).map(Vec3::length).filter(|metres| metres.is_finite()).fold(0.0, f32::max);
         let measurement = |index: usize| {

@@ -14,17 +14,26 @@ pub struct Binaural {
     /// The one before it, and how much of that is still heard.
     old: Option<Box<Head>>,
     old_share: Ramp<1>,
+    /// One that came during that fade, and waits for its end; or one that is over, and waits to be freed.
+    spare: Option<Box<Head>>,
+    /// The frames of the spare's fade, if it has one to come.
+    next_fade: Option<u32>,
     /// The frames until what it has been fed has all come out.
     ringing: usize,
 }
 
 impl Binaural {
     pub fn new(head: Box<Head>) -> Self {
-        Self { head, old: None, old_share: Ramp::steady([0.0]), ringing: 0 }
+        Self { head, old: None, old_share: Ramp::steady([0.0]), spare: None, next_fade: None, ringing: 0 }
     }
 
     /// Cross-fades to another, and returns one that is no longer needed.
-    pub fn change(&mut self, mut head: Box<Head>, frames: u32) -> Option<Box<Head>> {
+    pub fn change(&mut self, head: Box<Head>, frames: u32) -> Option<Box<Head>> {
+        self.next_fade = (self.is_ringing() && self.old_share.left > 0).then_some(frames);
+        if self.next_fade.is_some() { self.spare.replace(head) } else { self.fade_to(head, frames) }
+    }
+
+    fn fade_to(&mut self, mut head: Box<Head>, frames: u32) -> Option<Box<Head>> {
         head.inputs.iter_mut().zip(&self.head.inputs).for_each(|(new, old)| new.inherit(old));
         self.old_share = Ramp::steady([f32::from(self.ringing > 0)]);
         self.old_share.head_for([0.0], frames);
@@ -58,6 +67,9 @@ impl Binaural {
             }
         }
         self.old_share.advance(frames);
+        if let Some(frames) = self.next_fade.take_if(|_| self.old_share.left == 0) {
+            self.spare = self.spare.take().and_then(|head| self.fade_to(head, frames));
+        }
     }
 }
 
@@ -80,4 +92,28 @@ fn convolve<S: Simd>(simd: S, taps: &[[f32; 2]], inputs: &[Delay], first: usize)
     right[0].store_slice(&mut heard[1][..WIDEST]);
     right[1].store_slice(&mut heard[1][WIDEST..]);
     heard
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output_mode::{HARMONICS, MOST_PLANES};
+    use fearless_simd::{Level, dispatch};
+
+    #[test]
+    fn a_head_that_comes_during_a_fade_waits_for_its_end() {
+        let head = |gain| Head::new(vec![[gain; 2]; HARMONICS]);
+        let (mut binaural, mut heard) = (Binaural::new(head(0.0)), Vec::new());
+        for block in 0..12 {
+            let mut planes: [Plane; MOST_PLANES] = Default::default();
+            planes[2].0.fill(1.0);
+            dispatch!(Level::new(), simd => binaural.process(simd, &mut planes, true, 32));
+            heard.extend(&planes[0].0[..32]);
+            if let Some(&gain) = [1.0, 5.0, -1.0].get(block) {
+                binaural.change(head(gain), 100);
+            }
+        }
+        assert!(heard.array_windows().all(|[last, next]: &[f32; 2]| (next - last).abs() < 0.021));
+        assert_eq!(heard.last(), Some(&-1.0));
+    }
 }

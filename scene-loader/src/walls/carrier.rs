@@ -6,14 +6,17 @@ use super::part::Part;
 use glam::Vec3A;
 use std::ops::Range;
 
-/// Metres. A car is shorter, and most buildings are longer.
-const LONGEST_PARENT: f32 = 6.0;
+/// Metres. A van is shorter, and most buildings are longer.
+const LONGEST: f32 = 6.0;
 
-/// Metres. An appliance is shorter, and most rooms are longer.
-const LONGEST_NEIGHBOUR: f32 = 3.0;
+/// Metres. A van is narrower and lower, and most rooms are wider. An appliance is shorter.
+const WIDEST: f32 = 3.0;
 
 /// Metres, for an emitter that was put just in front of its loudspeaker.
 const NEIGHBOUR_MARGIN: f32 = 0.1;
+
+/// Metres by which a point inside a box may seem to be outside.
+const ROUNDING: f32 = 0.001;
 
 /// Of one placed emitter, as indices of parts.
 #[derive(Clone, Default)]
@@ -30,10 +33,14 @@ pub struct Carrier {
 
 impl Carrier {
     pub fn includes(&self, index: usize, part: &Part) -> bool {
-        self.own.contains(&index)
-            || (self.parent == Some(index) && part.length() <= LONGEST_PARENT)
-            || (self.neighbours.contains(&index)
-                && part.length() <= LONGEST_NEIGHBOUR
-                && part.distance_to(self.position) <= NEIGHBOUR_MARGIN)
+        if self.own.contains(&index) {
+            return true;
+        }
+        let [_, width, length] = part.sides();
+        let reach =
+            if length <= WIDEST && self.neighbours.contains(&index) { NEIGHBOUR_MARGIN } else { ROUNDING };
+        length <= LONGEST
+            && width <= WIDEST
+            && (self.parent == Some(index) || part.distance_to(self.position) <= reach)
     }
 }

@@ -70,9 +70,7 @@ impl Layout {
     /// Ends a round of changes.
     pub fn settle(&mut self, emitters: &[PlacedEmitter]) {
         for (carrier, emitter) in self.carriers.iter_mut().zip(emitters) {
-            if !carrier.neighbours.is_empty() {
-                carrier.position = emitter.pose().position().into();
-            }
+            carrier.position = emitter.pose().position().into();
         }
         if self.movers.len() > self.moving.order().len() || self.strays > self.movers.len() / 4 {
             let rehome = |mover: &mut Mover| {

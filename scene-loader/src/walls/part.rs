@@ -50,11 +50,13 @@ impl Part {
         is_in_range.then(|| Aabb::new(centre - half, centre + half))
     }
 
-    /// The longest side of its own box, in metres, which is the same however it is turned.
-    pub fn length(&self) -> f32 {
+    /// The sides of its own box in metres, shortest first, which are the same however it is turned.
+    pub fn sides(&self) -> [f32; 3] {
         let Mat3A { x_axis, y_axis, z_axis } = self.frame.matrix3;
         let scale = Vec3A::new(x_axis.length(), y_axis.length(), z_axis.length());
-        (scale * self.mesh.bounds.diagonal()).max_element()
+        let mut sides = (scale * self.mesh.bounds.diagonal()).to_array();
+        sides.sort_unstable_by(f32::total_cmp);
+        sides
     }
 
     /// Metres from its own box to `point`.

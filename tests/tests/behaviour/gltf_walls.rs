@@ -142,16 +142,19 @@ fn the_object_that_carries_an_emitter_does_not_hide_it_but_its_room_does() {
         node
     };
     let (sound, group) = (json!({"extensions": emitter}), json!({"children": [1, 2]}));
+    let car = json!({"mesh": 0, "scale": [2, 2, 5]});
     let cases = [
         ("its own mesh", json!([with(cube(9.0, 0.0), "extensions", emitter)]), false),
         ("its child", json!([with(sound.clone(), "children", json!([1])), cube(9.0, 0.0)]), false),
-        ("a car", json!([with(cube(5.0, 0.0), "children", json!([1])), sound]), false),
-        ("a house", json!([with(cube(7.0, 0.0), "children", json!([1])), sound]), true),
+        ("a car", json!([with(car.clone(), "children", json!([1])), sound]), false),
+        ("a car beside its engine", json!([group, car, sound]), false),
+        ("a room that holds it", json!([with(cube(4.0, 0.0), "children", json!([1])), sound]), true),
         ("a radio round it", json!([group, sound, cube(2.0, 0.0)]), false),
         ("a radio just by it", json!([group, cube(1.0, 0.55), sound]), false),
         ("a crate before it", json!([group, sound, cube(1.0, 0.7)]), true),
         ("a room round it", json!([group, sound, cube(4.0, 0.0)]), true),
-        ("another object", json!([group, {"children": [3]}, cube(1.0, 0.0), sound]), true),
+        ("a radio elsewhere in the tree", json!([group, {"children": [3]}, cube(1.0, 0.0), sound]), false),
+        ("another object just by it", json!([group, {"children": [3]}, cube(1.0, 0.55), sound]), true),
     ];
     for (name, nodes, hides) in cases {
         let mut file = file();

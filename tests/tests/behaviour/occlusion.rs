@@ -81,6 +81,23 @@ fn the_shadow_deepens_with_the_way_round_an_edge_or_through_a_door() {
 }
 
 #[test]
+fn a_door_seen_from_the_side_casts_no_stripes() {
+    // From 20 m away at 78°, a door of 0.9 m looks 0.19 m wide.
+    let (door, source) = (screen(|x| x.abs() > 0.45), [-19.6, 0.0, -6.16]);
+    let across = Vec::from_iter(
+        (0..300u16).map(|cm| door.occlusion([9.8, 0.0, -1.4 + f32::from(cm) / 100.0], source, None)),
+    );
+    assert!(across.contains(&0.0) && across[0] > 0.9 && across[299] > 0.9);
+    assert!(across.array_windows().all(|[last, next]| (next - last).abs() < 0.05), "{across:?}");
+}
+
+#[test]
+fn a_sound_that_hangs_on_a_sheet_is_hidden_from_behind() {
+    let occlusion = |z| screen(|_| true).occlusion([0.0, 0.0, z], [0.0, 0.0, -1.99], None);
+    assert_eq!([occlusion(0.0), occlusion(-5.0)], [0.0, 1.0]);
+}
+
+#[test]
 fn a_sound_starts_in_its_shadow_and_leaves_it_gradually() {
     let mut engine = Engine::offline();
     engine.set_walls(Some(screen(|_| true)));
@@ -123,7 +140,7 @@ fn an_update_keeps_to_its_rays_and_every_sound_has_its_turn() {
             thickness.store(0, Ordering::Relaxed);
         }
         engine.update();
-        assert!(rays.swap(0, Ordering::Relaxed) < if update == 0 { 800 } else { 520 });
+        assert!(rays.swap(0, Ordering::Relaxed) < if update == 0 { 800 } else { 530 });
         mixer.render(&mut [[0.0; 2]; 480]);
     }
     assert!(sounds.iter().all(|&sound| engine.occlusion(sound) == Some(0.0)));

@@ -153,7 +153,8 @@ fn the_shape_that_a_sound_is_grouped_with_does_not_hide_it_but_its_room_does() {
         (format!("PROTO Hum [] {{ {SOUND} }} Group {{ children [ {BOX} Hum {{}} ] }}"), false),
         (format!("Group {{ children [ {room} {SOUND} ] }}"), true),
         (format!("Group {{ children [ Transform {{ translation 0 0 2 children {BOX} }} {SOUND} ] }}"), true),
-        (format!("Group {{ children {BOX} }} {SOUND}"), true),
+        (format!("Group {{ children {BOX} }} {SOUND}"), false),
+        (format!("Transform {{ scale 1 0.8 2.2 children [ {BOX} {SOUND} ] }}"), false),
     ];
     for (text, hides) in cases {
         assert_eq!(open(&text).hides_emitter([0.0, 0.0, 20.0]), hides, "{text}");
