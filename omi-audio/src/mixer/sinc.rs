@@ -128,24 +128,20 @@ fn convolve<S: Simd, const VECTORS: usize>(
     }
 }
 
-/// The sum of each vector's lanes. Summing across one is slow, so all eight are done together.
+/// The sum of each vector's lanes. Summing across one is slow, so all eight are done together. Each adds its lanes in
+/// the same order, so that a frame does not depend on where its block began.
 #[inline(always)]
 fn totals<S: Simd>([a, b, c, d, e, f, g, h]: [f32x8<S>; GROUP]) -> f32x8<S> {
-    let first = add_twos(add_ones(a, b), add_ones(c, d)).split();
-    let second = add_twos(add_ones(e, f), add_ones(g, h)).split();
+    let first = add_lanes::<S, 1>(add_lanes::<S, 2>(a, c, 0x33), add_lanes::<S, 2>(b, d, 0x66), 0x55).split();
+    let second =
+        add_lanes::<S, 1>(add_lanes::<S, 2>(e, g, 0x33), add_lanes::<S, 2>(f, h, 0x66), 0x55).split();
     first.0.combine(second.1) + first.1.combine(second.0)
 }
 
-/// In each half, the sums of two neighbouring lanes: of `a`, of `b`, of `a` and of `b`.
+/// In each half, the sums of lanes that are `APART`: from `a` in the lanes whose bits are set, and from `b` in the rest.
 #[inline(always)]
-fn add_ones<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    let even = mask32x8::from_bitmask(a.simd, 0b0101_0101);
-    let others = even.select(b, a);
-    even.select(a, b) + others.slide_within_blocks::<1>(others)
-}
-
-/// In each half, the sums of lanes that are two apart: two of `a`, and then two of `b`.
-#[inline(always)]
-fn add_twos<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    mask32x8::from_bitmask(a.simd, 0b0011_0011).select(a, b) + a.slide_within_blocks::<2>(b)
+fn add_lanes<S: Simd, const APART: usize>(a: f32x8<S>, b: f32x8<S>, lanes_of_a: u64) -> f32x8<S> {
+    let mask = mask32x8::from_bitmask(a.simd, lanes_of_a);
+    let others = mask.select(b, a);
+    mask.select(a, b) + others.slide_within_blocks::<APART>(others)
 }
