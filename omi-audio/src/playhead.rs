@@ -96,11 +96,16 @@ impl Playhead {
 
     #[inline]
     pub fn advance(&mut self, frames: u64) {
+        self.has_moved |= frames > 0;
+        if self.is_on_frames() {
+            self.frame = self.frame.saturating_add(frames);
+            return;
+        }
+
         let past_frame = u128::from(self.fraction) + self.travel(frames);
         (self.frame, self.fraction) =
             (self.frame.saturating_add((past_frame >> 32) as u64), past_frame as u32);
         self.ramp_left -= frames.min(self.ramp_left.into()) as u32;
-        self.has_moved |= frames > 0;
     }
 
     /// The output frames that pass before it reaches the clip frame `end`.

@@ -1,7 +1,7 @@
 //! What conversion and pitching do to sines.
 
-use omi_audio::{Clip, Engine, Play, SampleRate, Settings};
-use omi_audio_tests::signal::{HZ, db, ear, fit, largest_difference, rms, sine};
+use omi_audio::{Clip, Engine, Pitching, Play, SampleRate, Settings};
+use omi_audio_tests::signal::{HZ, db, ear, fit, largest_difference, noise, rms, sine};
 
 fn render(samples: Vec<f32>, clip_hz: u32, how: Play, frames: usize) -> Vec<f32> {
     let mut engine = Engine::offline();
@@ -67,6 +67,22 @@ fn pitching_is_clean_and_loses_little_up_to_twelve_kilohertz() {
         }
     }
     println!("worst THD+N {worst_thd_n:.1} dB, worst loss {worst_loss:.3} dB");
+}
+
+#[test]
+fn linear_pitching_joins_the_frames_with_straight_lines() {
+    let (samples, settings) =
+        (noise(1, 9000), Settings { pitching: Pitching::Linear, ..Settings::default() });
+    for rate in [0.3, 0.999, 1.37, 2.5] {
+        let mut engine = Engine::offline_with(settings, SampleRate::default());
+        engine.play(Clip::mono(samples.clone(), HZ).unwrap(), Play::global().gain(0.5).rate(rate));
+        let expected = Vec::from_iter((0..3000).map(|frame| {
+            let place = f64::from(frame) * f64::from(rate);
+            let [before, after] = [samples[place as usize], samples[place as usize + 1]];
+            0.5 * (before + (after - before) * place.fract() as f32)
+        }));
+        assert!(largest_difference(&ear(&engine.render(3000), 0), &expected) < 1e-6, "{rate}");
+    }
 }
 
 #[test]
