@@ -281,8 +281,8 @@ impl PlacedEmitter {
         let (has_moved, was_adjusted) =
             (std::mem::take(&mut self.has_moved), std::mem::take(&mut self.was_adjusted));
         self.refused.drain(..).for_each(|parameter| engine.refuse(parameter));
-        let usual = if self.kind == EmitterKind::Global { Bus::MUSIC } else { Bus::SFX };
-        let destination = || self.destination.as_deref().cloned().unwrap_or(usual.clone().into());
+        let usual = || if self.kind == EmitterKind::Global { Bus::MUSIC } else { Bus::SFX };
+        let destination = || self.destination.as_deref().cloned().unwrap_or_else(|| usual().into());
         if std::mem::take(&mut self.is_rerouted) {
             self.tracks.iter().for_each(|track| engine.set_destination(track.sound, destination()));
         }

@@ -55,7 +55,9 @@ pub struct Cargo {
 #[derive(Clone, Debug)]
 struct Joint {
     parent: Option<usize>,
-    local: Local,
+    parts: [Vec4; 3],
+    /// What they make. `None` once it has been turned or scaled.
+    local: Option<Mat4>,
     world: Mat4,
     cargo: Cargo,
     has_moved: bool,
@@ -75,15 +77,24 @@ pub struct Rig {
 impl Rig {
     /// Returns the joint's index.
     pub fn add(&mut self, parent: Option<usize>, local: Local, world: Mat4, cargo: Cargo) -> usize {
-        self.joints.push(Joint { parent, local, world, cargo, has_moved: false });
+        self.joints.push(Joint {
+            parent,
+            parts: local.parts(),
+            local: Some(local.matrix()),
+            world,
+            cargo,
+            has_moved: false,
+        });
         self.joints.len() - 1
     }
 
     pub fn set(&mut self, joint: usize, part: Part, value: Vec4) {
         let joint = &mut self.joints[joint];
-        let mut parts = joint.local.parts();
-        parts[part as usize] = value;
-        (joint.local, joint.has_moved, self.has_moved) = (Local::Parts(parts), true, true);
+        (joint.parts[part as usize], joint.has_moved, self.has_moved) = (value, true, true);
+        match (&mut joint.local, part) {
+            (Some(local), Part::Translation) => local.w_axis = value.with_w(1.0),
+            (local, _) => *local = None,
+        }
     }
 
     pub fn take_moved_parts(&mut self, mut moved: impl FnMut(usize, Mat4)) {
@@ -103,7 +114,7 @@ impl Rig {
             let parent = joint.parent.map(|parent| &earlier[parent]);
             joint.has_moved |= parent.is_some_and(|parent| parent.has_moved);
             if joint.has_moved {
-                let local = joint.local.matrix();
+                let local = *joint.local.get_or_insert_with(|| Local::Parts(joint.parts).matrix());
                 joint.world = parent.map_or(local, |parent| parent.world * local);
                 self.moved_walls.extend(joint.cargo.wall.take().map(|wall| (wall, index)));
                 if let Some(zone) =
