@@ -25,6 +25,7 @@ mod animation;
 mod attach;
 mod buffer;
 mod clips;
+mod cores;
 mod driver;
 mod error;
 mod fetch;

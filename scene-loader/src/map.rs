@@ -1,11 +1,15 @@
 //! Loudness over a horizontal slice of a world.
 
+use crate::cores;
 use crate::world::World;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use ndarray::Array2;
 use omi_audio::Engine;
 use omi_audio::model::{Distance, DistanceModel, EmitterKind};
 use scene_bridge::PlacedEmitter;
+
+/// Fewer are done before a thread has started.
+const ROWS_FOR_A_THREAD: usize = 32;
 
 /// The cells of a map times its emitters that are traced through walls, unless that would leave too few cells a side.
 const MOST_TRACES: usize = 400_000;
@@ -95,9 +99,11 @@ impl LoudnessMap {
     /// coarser grid where there are many emitters.
     pub fn new(world: &World, engine: &Engine, slice: Slice, cells: usize) -> Self {
         let field = world.bridge().field(engine);
-        let row = |row| field.dbfs(&Vec::from_iter((0..cells).map(|column| slice.place(row, column, cells))));
-        let dbfs = Array2::from_shape_vec([cells; 2], (0..cells).flat_map(row).collect());
-        let mut dbfs = dbfs.expect("there is a level for each cell");
+        let mut dbfs = Array2::zeros([cells; 2]);
+        cores::share(dbfs.outer_iter_mut().enumerate(), cells / ROWS_FOR_A_THREAD, |(row, levels)| {
+            let places = Vec::from_iter((0..cells).map(|column| slice.place(row, column, cells)));
+            levels.into_iter().zip(field.dbfs(&places)).for_each(|(cell, level)| *cell = level);
+        });
         if let Some(walls) = engine.walls().filter(|_| cells > 1) {
             let sounding = world.emitters().iter().filter(|emitter| emitter.is_sounding(engine)).count();
             let coarse = (MOST_TRACES / sounding.max(1)).isqrt().max(FEWEST_CELLS).min(cells);

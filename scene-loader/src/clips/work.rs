@@ -81,22 +81,32 @@ impl<'a> Work<'a> {
         (Self { means, recordings, recording_of, jobs, next_job: AtomicUsize::new(0), sender }, arrivals)
     }
 
-    /// Takes jobs until there are none, or the world is dropped.
+    /// Loads on several cores, and then sends in the file's order, so that the warnings are in it too.
     pub fn run(&self) {
+        crate::cores::share(self.jobs.iter(), THREADS, |encodings| drop(self.try_in_turn(encodings)));
+        self.take_jobs();
+    }
+
+    /// Until there are none, or the world is dropped.
+    fn take_jobs(&self) {
         loop {
             let job = self.next_job.fetch_add(1, Ordering::Relaxed);
             let Some(encodings) = self.jobs.get(job) else { return };
-            let mut tried = Vec::new();
-            for &audio in encodings {
-                tried.push((audio, self.outcome(audio)));
-                if tried.last().is_some_and(|(_, outcome)| outcome.clip.is_some()) {
-                    break;
-                }
-            }
-            if self.sender.send(Arrival { job, tried }).is_err() {
+            if self.sender.send(Arrival { job, tried: self.try_in_turn(encodings) }).is_err() {
                 return;
             }
         }
+    }
+
+    fn try_in_turn(&self, encodings: &[usize]) -> Vec<(usize, Outcome)> {
+        let mut tried = Vec::new();
+        for &audio in encodings {
+            tried.push((audio, self.outcome(audio)));
+            if tried.last().is_some_and(|(_, outcome)| outcome.clip.is_some()) {
+                break;
+            }
+        }
+        tried
     }
 
     fn outcome(&self, audio: usize) -> Outcome {
@@ -112,9 +122,12 @@ impl Work<'static> {
         let work = Arc::new(self);
         for _ in 0..THREADS.min(work.jobs.len()) {
             let shared = Arc::clone(&work);
-            if std::thread::Builder::new().name("omi-audio clips".into()).spawn(move || shared.run()).is_err()
+            if std::thread::Builder::new()
+                .name("omi-audio clips".into())
+                .spawn(move || shared.take_jobs())
+                .is_err()
             {
-                return work.run();
+                return work.take_jobs();
             }
         }
     }
