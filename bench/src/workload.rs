@@ -107,8 +107,8 @@ impl Scene {
             .map(|_| (0..clip_frames).map(|_| rng.range(-NOISE_PEAK, NOISE_PEAK) as f32).collect())
             .collect();
         // The variable lengthens a run for a profiler.
-let asked = std::env::var("SEGMENTS").ok().and_then(|count| count.parse().ok());
-let segments = 1 + asked.unwrap_or((4096 / voices).clamp(6, 32));
+        let asked = std::env::var("SEGMENTS").ok().and_then(|count| count.parse().ok());
+        let segments = 1 + asked.unwrap_or((4096 / voices).clamp(6, 32));
         let voices = (0..voices)
             .map(|i| {
                 let rate = rng.range(0.7, 1.4) as f32;

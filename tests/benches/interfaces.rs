@@ -1,9 +1,11 @@
 //! Times the core, the bridge and the loader on small and large inputs. `cargo bench` prints a table;
 //! `cargo bench --bench interfaces WORD` only the rows that contain the word.
 
-use omi_audio::model::{Audio, Cone, Distance, DistanceModel, Document, Emitter, Positional, Source};
-use omi_audio::{Clip, Doppler, Engine, Play, Pose, SampleRate, Settings};
-use omi_audio_tests::files::{glb, half_wav, scene, wav};
+use omi_audio::model::{
+    Audio, Cone, Distance, DistanceModel, Document, Emitter, Environment, Positional, Reverb, Source,
+};
+use omi_audio::{Clip, Doppler, Engine, OutputMode, Play, Pose, SampleRate, Settings};
+use omi_audio_tests::files::{block, glb, half_wav, scene, wav};
 use omi_audio_tests::signal::{HZ, noise};
 use omi_audio_tests::worlds::{Animated, half_scene};
 use scene_bridge::Bridge;
@@ -34,6 +36,10 @@ struct Mix {
     callback: usize,
     muffle: f32,
     doppler: bool,
+    clip_hz: u32,
+    voices: usize,
+    output: OutputMode,
+    sends: bool,
     how: fn(Play) -> Play,
 }
 
@@ -44,19 +50,40 @@ const USUAL: Mix = Mix {
     callback: 480,
     muffle: 0.0,
     doppler: false,
+    clip_hz: HZ,
+    voices: 256,
+    output: OutputMode::Stereo,
+    sends: false,
     how: |how| how,
 };
 
-/// 256 voices on 64 clips, all moved every 10 ms.
-fn mix(
-    Mix { clip_frames, stereo, rates: [slow, fast], callback, muffle, doppler, how: adjust }: Mix,
-) -> String {
-    let (mut engine, mut mixer) = Engine::with_mixer(Settings::default(), SampleRate::default());
+/// Nanoseconds per voice per frame, on 64 clips, with all voices moved every 10 ms.
+fn time_mix(
+    Mix {
+        clip_frames,
+        stereo,
+        rates: [slow, fast],
+        callback,
+        muffle,
+        doppler,
+        clip_hz,
+        voices,
+        output,
+        sends,
+        how: adjust,
+    }: Mix,
+) -> f64 {
+    let settings = Settings { voices, output: Some(output), ..Settings::default() };
+    let (mut engine, mut mixer) = Engine::with_mixer(settings, SampleRate::default());
+    engine.set_environment(
+        Environment { reverb: sends.then_some(Reverb::CAVE), ..Environment::default() },
+        None,
+    );
     engine.set_muffle(muffle);
     engine.set_doppler(doppler.then(Doppler::default));
     let clip = |seed| match noise(seed, clip_frames) {
-        samples if stereo => Clip::stereo(samples.clone(), samples, HZ),
-        samples => Clip::mono(samples, HZ),
+        samples if stereo => Clip::stereo(samples.clone(), samples, clip_hz),
+        samples => Clip::mono(samples, clip_hz),
     };
     let clips: Vec<Clip> = (0..64).flat_map(clip).collect();
     let mut rng = fastrand::Rng::with_seed(1);
@@ -67,8 +94,8 @@ fn mix(
             adjust(how).looping(true).offset(2.0 * rng.f64()).rate(slow + (fast - slow) * rng.f32()),
         )
     };
-    let sounds: Vec<_> = (0..256).map(play).collect();
-    let mut out = [[0.0; 2]; 480];
+    let sounds: Vec<_> = (0..voices).map(play).collect();
+    let mut out = vec![0.0; 480 * output.channels()];
     let seconds = best(|| {
         for tick in 0..24 {
             sounds
@@ -76,10 +103,15 @@ fn mix(
                 .enumerate()
                 .for_each(|(index, &sound)| engine.set_position(sound, place(index, tick)));
             engine.update();
-            out.chunks_mut(callback).for_each(|out| mixer.render(out));
+            out.chunks_mut(callback * output.channels()).for_each(|out| mixer.render_interleaved(out));
         }
     });
-    format!("{:.2} ns per voice per frame", seconds * 1e9 / (24.0 * 256.0 * 480.0))
+    seconds * 1e9 / (24.0 * voices as f64 * 480.0)
+}
+
+fn mix(case: Mix) -> String {
+    let [few, usual, many] = [32, 256, 2560].map(|voices| time_mix(Mix { voices, ..case }));
+    format!("{few:.2}, {usual:.2}, {many:.2} ns per voice per frame")
 }
 
 /// One update of the bridge, with 256 of its emitters mixed.
@@ -146,7 +178,7 @@ fn open_large(meshes: usize) -> String {
 }
 
 /// One update of a glTF scene in which each emitter is moved and turned by channels of its own.
-fn animate(emitters: usize) -> String {
+fn animate(emitters: usize, is_deep: bool) -> String {
     let mut file = Animated::new(half_scene());
     let times = Vec::from_iter((0..100).map(|key| key as f32 / 30.0));
     for node in 0..emitters {
@@ -165,7 +197,11 @@ fn animate(emitters: usize) -> String {
         );
     }
     file.scene["nodes"] = vec![file.scene["nodes"][0].take(); emitters].into();
-    file.scene["scenes"][0]["nodes"] = Value::from_iter(0..emitters);
+    let depth = if is_deep { 100 } else { 1 };
+    for node in (1..emitters).filter(|node| node % depth > 0) {
+        file.scene["nodes"][node - 1]["children"] = json!([node]);
+    }
+    file.scene["scenes"][0]["nodes"] = Value::from_iter((0..emitters).step_by(depth));
     update(file.run().world)
 }
 
@@ -219,6 +255,18 @@ fn load(hz: u32, looping: bool) -> String {
     }))
 }
 
+/// Opening a scene with sixteen clips of 10 s at 44.1 kHz, and its first update.
+fn load_many() -> String {
+    let (mut scene, file) = (half_scene(), wav(&noise(1, 441_001), 44_100));
+    block(&mut scene)["audio"] = (0..16).map(|index| json!({"uri": format!("{index}.wav")})).collect();
+    block(&mut scene)["sources"] = (0..16).map(|index| json!({"audio": index, "autoplay": true})).collect();
+    block(&mut scene)["emitters"][0]["sources"] = Value::from_iter(0..16);
+    let (loader, text) = (Loader::new().resolver(move |_: &str| Ok(file.clone())), scene.to_string());
+    milliseconds(best(|| {
+        loader.load_bytes(text.as_bytes()).unwrap().update(&mut Engine::offline(), Pose::default())
+    }))
+}
+
 /// Opening about 50 MB of VRML97 that is nearly all geometry, in shapes of this many points.
 fn parse(points: usize) -> String {
     let (mut text, mut rng) = (String::from("#VRML V2.0 utf8\n"), fastrand::Rng::with_seed(1));
@@ -266,12 +314,16 @@ fn main() {
         cone: Some(Cone { inner_angle: 1.0, outer_angle: 3.0, outer_gain: 0.1 }),
     };
     let rows: [(&str, &dyn Fn() -> String); _] = [
-        ("Core: 256 moving voices", &|| mix(USUAL)),
+        ("Core: moving voices", &|| mix(USUAL)),
         ("Core: pitched by 0.7 to 1.4", &|| mix(Mix { rates: [0.7, 1.4], ..USUAL })),
         ("Core: pitched by 2 to 4", &|| mix(Mix { rates: [2.0, 4.0], ..USUAL })),
         ("Core: stereo and global", &|| mix(Mix { stereo: true, ..USUAL })),
         ("Core: loops of 20 frames", &|| mix(Mix { clip_frames: 20, ..USUAL })),
-        ("Core: callbacks of 60 frames", &|| mix(Mix { callback: 60, ..USUAL })),
+        ("Core: 44.1 kHz clips", &|| mix(Mix { clip_hz: 44_100, ..USUAL })),
+        ("Core: callbacks of 64 frames", &|| mix(Mix { callback: 64, ..USUAL })),
+        ("Core: callbacks of 128 frames", &|| mix(Mix { callback: 128, ..USUAL })),
+        ("Core: sends to a reverb", &|| mix(Mix { sends: true, ..USUAL })),
+        ("Core: 7.1", &|| mix(Mix { output: OutputMode::Surround71, ..USUAL })),
         ("Core: muffled", &|| mix(Mix { muffle: 0.5, ..USUAL })),
         ("Core: doppler", &|| mix(Mix { doppler: true, ..USUAL })),
         ("Core: low-pass with distance", &|| mix(Mix { how: |how| how.low_pass(2000.0, 50.0), ..USUAL })),
@@ -284,9 +336,11 @@ fn main() {
         ("Loader: open and start 100,000 emitters", &|| open(100_000)),
         ("Loader: open a 1 GB GLB of 100 meshes", &|| open_large(100)),
         ("Loader: open a 1 GB GLB of 50,000 meshes", &|| open_large(50_000)),
+        ("Loader: open and start 16 clips of 10 s at 44.1 kHz", &load_many),
         ("Loader: slowest update while a 3-minute clip loads", &stall),
-        ("Loader: 100 animated sounds", &|| animate(100)),
-        ("Loader: 10,000 animated sounds", &|| animate(10_000)),
+        ("Loader: 100 animated sounds", &|| animate(100, false)),
+        ("Loader: 10,000 animated sounds", &|| animate(10_000, false)),
+        ("Loader: the same, in chains of 100 nodes", &|| animate(10_000, true)),
         ("Probe: listen to 5 emitters for 1 s", &|| check(5, |probe| drop(probe.listen(1.0)))),
         ("Probe: the same, and one emitter's share", &|| {
             check(5, |probe| drop(probe.listen(1.0).emitter(0)))

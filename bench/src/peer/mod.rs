@@ -6,6 +6,7 @@ mod kira;
 mod miniaudio;
 mod oddio;
 mod omi_audio;
+mod omi_audio_gltf;
 mod openal;
 mod rodio;
 mod web_audio;
@@ -31,6 +32,7 @@ pub fn run(peer: &str, scene: &Scene) -> Result<Trace, String> {
         ("oddio", "" | "buffered") => drive(oddio::Spatial::new(scene, variant == "buffered"), scene),
         ("oddio", "mixer") => drive(oddio::Plain::new(scene), scene),
         ("omi-audio", "" | "linear") => drive(omi_audio::OmiAudio::new(scene, variant == "linear"), scene),
+        ("omi-audio", "gltf") => drive(omi_audio_gltf::Gltf::new(scene), scene),
         ("openal", _) => drive(openal::OpenAl::new(scene, "PEERS_OPENAL", variant)?, scene),
         ("openal-old", _) => drive(openal::OpenAl::new(scene, "PEERS_OPENAL_OLD", variant)?, scene),
         ("rodio", "") => drive(rodio::Rodio::new(scene), scene),

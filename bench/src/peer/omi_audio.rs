@@ -10,6 +10,7 @@ pub struct OmiAudio {
     mixer: Mixer,
     clips: Vec<Clip>,
     sounds: Vec<Sound>,
+    is_linear: bool,
 }
 
 impl OmiAudio {
@@ -32,7 +33,7 @@ impl OmiAudio {
                 sounds[index] = engine.play(&clips[voice.clip], how);
             }
         }
-        Self { engine, mixer, clips, sounds }
+        Self { engine, mixer, clips, sounds, is_linear }
     }
 
     pub fn with_graph(scene: &Scene) -> Self {
@@ -55,13 +56,13 @@ impl OmiAudio {
             let clip = Clip::mono(scene.clips[voice.clip].clone(), scene.clip_rate).unwrap();
             engine.play(clip, Play::global().looping(true).to(bus));
         }
-        Self { engine, mixer, clips: Vec::new(), sounds: Vec::new() }
+        Self { engine, mixer, clips: Vec::new(), sounds: Vec::new(), is_linear: false }
     }
 }
 
 impl Engine for OmiAudio {
     fn version(&self) -> String {
-        "this checkout".into()
+        if self.is_linear { "linear" } else { "default" }.into()
     }
 
     fn control(&mut self, update: &Update) {
