@@ -5,6 +5,7 @@ mod au;
 mod body;
 mod bytes;
 mod chunks;
+mod codebooks;
 mod codec;
 mod container;
 mod convert;

@@ -32,5 +32,9 @@ pub fn to_wav(bytes: &Bytes, start: &[u8]) -> Result<Option<(Bytes, bool)>, Clip
     let samples = Samples { encoding, width, channels: number(&common[..2]) as u16, hz: hz.round() as u32 };
     // The samples follow an offset, a block size, and as many more bytes as the offset says.
     let first = (data.start + 8 + number(&bytes.part(data.start, 4)?)).min(data.end);
-    Ok(Some((wav::wrap_signed(bytes, samples, is_big_endian, first..data.end), is_cut_short)))
+    // With a block size, the last block is padded. Without one, the chunk's size is likelier to be right.
+    let stated = number(&common[2..6]) * u64::from(samples.channels) * u64::from(width);
+    let is_padded = stated > 0 && number(&bytes.part(data.start + 4, 4)?) > 0;
+    let end = if is_padded { data.end.min(first + stated) } else { data.end };
+    Ok(Some((wav::wrap_signed(bytes, samples, is_big_endian, first..end), is_cut_short)))
 }

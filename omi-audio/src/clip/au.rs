@@ -6,8 +6,8 @@ use super::wav::{self, Encoding, Samples};
 
 const HEADER: u64 = 24;
 
-/// A WAV file with an AU file's samples. `None` for anything else.
-pub fn to_wav(bytes: &Bytes, start: &[u8]) -> Result<Option<Bytes>, ClipError> {
+/// A WAV file with an AU file's samples, and whether they stop before their stated end. `None` for anything else.
+pub fn to_wav(bytes: &Bytes, start: &[u8]) -> Result<Option<(Bytes, bool)>, ClipError> {
     let Some([b".snd", words @ ..]) =
         start.as_chunks::<4>().0.first_chunk::<6>().map(|words| words.each_ref())
     else {
@@ -24,7 +24,7 @@ pub fn to_wav(bytes: &Bytes, start: &[u8]) -> Result<Option<Bytes>, ClipError> {
     };
     let start = u64::from(start).max(HEADER).min(bytes.len());
     // An unknown size is all ones, or from some writers zero.
-    let end = if size == 0 { bytes.len() } else { (start + u64::from(size)).min(bytes.len()) };
+    let end = if size == 0 || size == u32::MAX { bytes.len() } else { start + u64::from(size) };
     let samples = Samples { encoding, width, channels: channels.try_into().unwrap_or(0), hz };
-    Ok(Some(wav::wrap_signed(bytes, samples, true, start..end)))
+    Ok(Some((wav::wrap_signed(bytes, samples, true, start..end.min(bytes.len())), end > bytes.len())))
 }

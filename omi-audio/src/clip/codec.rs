@@ -3,9 +3,9 @@
 //! Vorbis goes to lewton. Symphonia's own decoder (to 0.6.1) undoes channel coupling in the wrong order and
 //! overruns a residue's channel, which turns surround and uncoupled stereo into noise with no error.
 
-use super::downmix;
 use super::error::ClipError;
 use super::opus::{self, Opus};
+use super::{codebooks, downmix};
 use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use std::sync::{Arc, OnceLock};
@@ -119,7 +119,9 @@ fn vorbis(headers: &[u8]) -> Result<Arc<VorbisSetup>, ClipError> {
         |mark: &[u8; 7]| &headers[headers.array_windows().position(|window| window == mark).unwrap_or(0)..];
     let ident = read_header_ident(from(b"\x01vorbis")).map_err(damaged)?;
     let sizes = (ident.blocksize_0, ident.blocksize_1);
-    let setup = read_header_setup(from(b"\x05vorbis"), ident.audio_channels, sizes).map_err(damaged)?;
+    let setup = from(b"\x05vorbis");
+    codebooks::check(setup)?;
+    let setup = read_header_setup(setup, ident.audio_channels, sizes).map_err(damaged)?;
     Ok(VorbisSetup { headers: headers.into(), ident, setup }.into())
 }
 

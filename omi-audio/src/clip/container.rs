@@ -34,8 +34,8 @@ impl Container {
         if let Some(format) = sniff::unplayable_format(&start) {
             return Err(ClipError::Unsupported(format.into()));
         }
-        let au = au::to_wav(&bytes, &start)?.map(|wav| (wav, false));
-        let as_wav = au.or(aiff::to_wav(&bytes, &start)?).or_else(|| wav::mend(&bytes, &start));
+        let as_wav =
+            au::to_wav(&bytes, &start)?.or(aiff::to_wav(&bytes, &start)?).or(wav::mend(&bytes, &start)?);
         let (bytes, is_cut_short) = as_wav.unwrap_or((bytes, false));
         Ok(Self {
             bytes,

@@ -6,6 +6,7 @@ use super::error::{ClipError, ClipFlaw};
 use super::packets::{Packets, Piece};
 use super::pcm;
 use super::source::{self, Source};
+use super::storage::Storage;
 use std::sync::Arc;
 
 /// The frames that are decoded and dropped before a place that is sought. MP3's bit reservoir and Opus's
@@ -17,6 +18,8 @@ const WORTH_A_LEAP: u64 = 200_000;
 const MOST_PADDING: u64 = 8192;
 /// The frames that have been read are dropped this many at a time.
 const KEPT: u64 = 2048;
+/// A file that goes on past this many frames is counted before more of it is kept.
+const UNCOUNTED: u64 = 1 << 21;
 
 /// How a decoder stands to the packets before the next one.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,11 +89,27 @@ impl Decoder {
 
     /// All of a file that has only been opened.
     pub fn read_all(&mut self, max_bytes: u64) -> Result<Vec<Vec<f32>>, ClipError> {
+        let mut is_counted = false;
         while !self.has_ended {
             pcm::check_size(self.position, self.channels(), self.hz, max_bytes)?;
+            if !is_counted && self.position > UNCOUNTED {
+                self.make_room(max_bytes)?;
+                is_counted = true;
+            }
             self.step(0)?;
         }
         Ok(std::mem::take(&mut self.pending))
+    }
+
+    /// Counting is far quicker than decoding, and refuses a file before it has taken the memory.
+    fn make_room(&mut self, max_bytes: u64) -> Result<(), ClipError> {
+        let most = Storage::StreamAbove(max_bytes).most_frames(self.channels(), self.hz);
+        let frames = Self::open(Arc::clone(&self.packets.container))?.length_within(most + 1)?;
+        let frames = frames.ok_or(ClipError::TooLarge { max_bytes })?;
+        pcm::check_size(frames, self.channels(), self.hz, max_bytes)?;
+        let more = (frames.saturating_sub(self.position) + MOST_PADDING) as usize;
+        let reserved = self.pending.iter_mut().try_for_each(|plane| plane.try_reserve_exact(more));
+        Ok(reserved.map_err(std::io::Error::from)?)
     }
 
     /// The length, or `None` once it is known to be more than `frames`. This counts packets and decodes none, so

@@ -3,6 +3,7 @@
 
 use super::bytes::{Bytes, Recoding};
 use super::chunks::{self, CHUNK_HEADER, Chunks, FILE_HEADER};
+use super::error::ClipError;
 use std::ops::Range;
 
 /// The format tags of samples that are stored one by one.
@@ -26,25 +27,49 @@ pub struct Samples {
 /// The format tags of MPEG layers I and II, and of layer III.
 const MPEG: [u16; 2] = [0x50, 0x55];
 
+/// The tag of a format whose real one begins its GUID, and the rest of that GUID for the usual formats.
+const EXTENSIBLE: u16 = 0xfffe;
+const GUID_TAIL: &[u8] = b"\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
+
 /// A WAV file cut down to its format and its samples, with true sizes, or to the MPEG stream in it; and whether the
 /// samples stop before their stated end. `None` for anything else.
-pub fn mend(bytes: &Bytes, start: &[u8]) -> Option<(Bytes, bool)> {
+pub fn mend(bytes: &Bytes, start: &[u8]) -> Result<Option<(Bytes, bool)>, ClipError> {
     let is_wav = start.starts_with(b"RIFF") && start.get(8..FILE_HEADER) == Some(b"WAVE");
-    let Chunks { format, data, is_cut_short } =
-        is_wav.then(|| chunks::find(bytes, [b"fmt ", b"data"], u32::from_le_bytes))??;
-
-    let words: Vec<u16> = format.as_chunks().0.iter().take(8).map(|&word| u16::from_le_bytes(word)).collect();
-    let mended = match words[..] {
-        [tag, ..] if MPEG.contains(&tag) => bytes.rewrapped(&[], data, Recoding::None),
-        // The byte rate and the block size follow from the rest, and old editors got them wrong.
-        [1, channels, hz_low, hz_high, _, _, _, bits @ (8 | 16 | 32)] => {
-            let hz = u32::from(hz_high) << 16 | u32::from(hz_low);
-            let samples = Samples { encoding: Encoding::Integer, width: bits / 8, channels, hz };
-            wrap(bytes, &plain_format(samples), data, Recoding::None)
-        }
-        _ => wrap(bytes, &format, data, Recoding::None),
+    let chunks = is_wav.then(|| chunks::find(bytes, [b"fmt ", b"data"], u32::from_le_bytes));
+    let Some(Chunks { format, data, is_cut_short }) = chunks.flatten() else { return Ok(None) };
+    let mended = match format.first_chunk().map(|&tag| u16::from_le_bytes(tag)) {
+        Some(tag) if MPEG.contains(&tag) => bytes.rewrapped(&[], data, Recoding::None),
+        _ => wrap(bytes, &mended_format(format)?, data, Recoding::None),
     };
-    Some((mended, is_cut_short))
+    Ok(Some((mended, is_cut_short)))
+}
+
+/// Symphonia takes each format in only some of its spellings. The byte rate and the block size follow from the
+/// rest, and old editors got them wrong.
+fn mended_format(mut format: Vec<u8>) -> Result<Vec<u8>, ClipError> {
+    let words = Vec::from_iter(format.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word)));
+    let [tag, channels, hz_low, hz_high, _, _, block, bits, ..] = words[..] else { return Ok(format) };
+    // A sample of 12 or 20 bits stands in the high end of its bytes.
+    let (hz, width) = (u32::from(hz_high) << 16 | u32::from(hz_low), bits.div_ceil(8));
+    let is_extended = tag == EXTENSIBLE && format.get(26..40) == Some(GUID_TAIL);
+    let encoding = match (if is_extended { words[12] } else { tag }, width) {
+        // Writers disagree on where the spare byte goes, and the wrong guess is noise at full scale.
+        (1, 3) if !is_extended && channels.checked_mul(4) == Some(block) => {
+            return Err(ClipError::Unsupported("WAV with 24 bits in four bytes".into()));
+        }
+        (1, 1..=4) => Encoding::Integer,
+        (3, 4 | 8) => Encoding::Float,
+        (6, 1) => Encoding::ALaw,
+        (7, 1) => Encoding::MuLaw,
+        _ => return Ok(format),
+    };
+    if is_extended && matches!(encoding, Encoding::Integer | Encoding::Float) {
+        // Only this spelling says which speaker each channel is for. All of a sample's bits can count as valid.
+        format.truncate(40);
+        format[16..20].copy_from_slice([22, bits].map(u16::to_le_bytes).as_flattened());
+        return Ok(format);
+    }
+    Ok(plain_format(Samples { encoding, width, channels, hz }))
 }
 
 /// A WAV file of the samples at `data`, whose integers are all signed.

@@ -6,6 +6,7 @@ mod binaural;
 mod bridge;
 mod buses;
 mod clicks;
+mod clip_headers;
 mod clips;
 mod control;
 mod cross_fades;
