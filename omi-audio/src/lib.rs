@@ -60,6 +60,7 @@ mod owner;
 mod play;
 mod playhead;
 mod pose;
+mod printable;
 mod processor;
 mod rack;
 mod ring;

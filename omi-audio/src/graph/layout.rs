@@ -4,12 +4,15 @@ mod apply;
 
 use super::error::GraphError;
 use super::handles::Bus;
+use crate::printable::printable;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::Path;
 
 const VERSION: u32 = 1;
+/// What silence is saved as, since JSON has no infinity.
+const SILENT_DB: f32 = -200.0;
 const MOST_BYTES: usize = 4 << 20;
 
 /// A designer's buses, to be saved and loaded. It never holds the player's sliders.
@@ -38,7 +41,7 @@ pub struct BusSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub send: Option<Bus>,
     /// Its fader, in decibels, up to 120. Default 0.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", with = "finite_db")]
     pub volume_db: f32,
     /// Default false.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -85,7 +88,7 @@ pub struct SendSpec {
     /// The bus that gets it.
     pub to: Bus,
     /// In decibels, up to 120. Default 0.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", with = "finite_db")]
     pub level_db: f32,
     /// Whether it is taken before the fader. Default false.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -128,8 +131,40 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn fault(field: impl Into<String>, reason: impl ToString) -> LayoutError {
-    LayoutError::Field { field: field.into(), reason: reason.to_string() }
+/// Serde quotes a file's keys as they are.
+fn fault(field: impl AsRef<str>, reason: impl ToString) -> LayoutError {
+    LayoutError::Field { field: printable(field.as_ref()), reason: printable(&reason.to_string()) }
+}
+
+/// Serde would take a list for the fields of a bus or a send in order.
+fn check_objects(json: &serde_json::Value) -> Result<(), LayoutError> {
+    for (index, bus) in json["buses"].as_array().into_iter().flatten().enumerate() {
+        if bus.is_array() {
+            return Err(fault(format!("buses[{index}]"), "a bus is an object with a `name`"));
+        }
+        if let Some(send) =
+            bus["sends"].as_array().and_then(|sends| sends.iter().position(|send| send.is_array()))
+        {
+            return Err(fault(format!("buses[{index}].sends[{send}]"), "a send is an object with a `to`"));
+        }
+    }
+    Ok(())
+}
+
+mod finite_db {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    fn finite(db: f32) -> f32 {
+        if db == f32::NEG_INFINITY { super::SILENT_DB } else { db }
+    }
+
+    pub fn serialize<S: Serializer>(db: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f32(finite(*db))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+        f32::deserialize(deserializer).map(finite)
+    }
 }
 
 impl BusLayout {
@@ -151,6 +186,7 @@ impl BusLayout {
         {
             return Err(fault("version", format!("is {version}, and only {VERSION} is read")));
         }
+        check_objects(&json)?;
         let File { buses, .. } = serde_path_to_error::deserialize(json)
             .map_err(|error| fault(error.path().to_string().trim_start_matches('.'), error.inner()))?;
         Ok(Self { buses })

@@ -1,6 +1,6 @@
 //! Between a layout and the graph.
 
-use super::{BusLayout, BusSpec, InsertSpec, LayoutError, SendSpec, fault};
+use super::{BusLayout, BusSpec, InsertSpec, LayoutError, SILENT_DB, SendSpec, fault};
 use crate::graph::books::Graph;
 use crate::graph::compile;
 use crate::graph::definition::{BusDef, EdgeDef, NodeDef};
@@ -12,9 +12,9 @@ use crate::graph::switches::Switches;
 use crate::levels::{amplitude, decibels};
 use crate::rack::{Glide, MOST_NODES, Socket, Turn};
 
-/// What silence is saved as, since JSON has no infinity.
-const SILENT_DB: f32 = -200.0;
 const MOST_SENDS: usize = 4096;
+/// Each takes its memory as it is made, and a delay of 30 s takes 16 MiB.
+const MOST_DELAYS: usize = 64;
 
 fn gain_of(name: &'static str, db: f32) -> Result<f32, GraphError> {
     check(name, db, f32::NEG_INFINITY..=120.0).map(amplitude)
@@ -35,6 +35,11 @@ impl Patch<'_> {
         within(layout.buses.len(), MOST_NODES / 2, "buses").map_err(|error| fault("buses", error))?;
         let sends = layout.buses.iter().map(|bus| bus.sends.len()).sum();
         within(sends, MOST_SENDS, "sends").map_err(|error| fault("buses", error))?;
+        let inserts = || layout.buses.iter().flat_map(|bus| &bus.inserts);
+        within(2 * layout.buses.len() + inserts().count(), MOST_NODES, "nodes")
+            .map_err(|error| fault("buses", error))?;
+        let delays = inserts().filter(|insert| insert.kind.eq_ignore_ascii_case("delay")).count();
+        within(delays, MOST_DELAYS, "delays").map_err(|error| fault("buses", error))?;
         let at = |index: usize, field: &str| {
             let field = format!("buses[{index}].{field}");
             move |error: GraphError| fault(field, error)
