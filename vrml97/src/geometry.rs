@@ -27,6 +27,7 @@ pub struct Reader<'a> {
     read: FxHashMap<Key, Option<usize>>,
     pub meshes: Vec<Vec<Triangle>>,
     pub faults: Vec<(NodeId, String)>,
+    pub has_too_many_triangles: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -38,6 +39,7 @@ impl<'a> Reader<'a> {
             read: FxHashMap::default(),
             meshes: Vec::new(),
             faults: Vec::new(),
+            has_too_many_triangles: false,
         }
     }
 
@@ -125,6 +127,7 @@ impl<'a> Reader<'a> {
     }
 
     fn spend(&mut self, triangles: u64) -> Result<(), String> {
+        self.has_too_many_triangles |= triangles > self.triangles_left;
         let too_many = || format!("it passes the limit of {} triangles", self.limit);
         self.triangles_left = self.triangles_left.checked_sub(triangles).ok_or_else(too_many)?;
         Ok(())

@@ -26,6 +26,8 @@ pub struct Shapes {
     pub beside_sounds: Vec<Range<usize>>,
     /// The geometry nodes that could not be read, or not wholly, each with the reason.
     pub faults: Vec<(NodeId, String)>,
+    /// Whether some of that is for the limit on triangles.
+    pub has_too_many_triangles: bool,
 }
 
 /// One place where a Shape stands.
@@ -123,7 +125,8 @@ impl Scene {
         groups.sort_unstable();
         let (viewer, changed) = (self.viewer, FxHashSet::default());
         self.shapes = Some(Follower { hierarchy, leaves, groups, watchers, viewer, changed });
-        Ok(Shapes { meshes: reader.meshes, placed, beside_sounds, faults: reader.faults })
+        let Reader { meshes, faults, has_too_many_triangles, .. } = reader;
+        Ok(Shapes { meshes, placed, beside_sounds, faults, has_too_many_triangles })
     }
 
     /// Calls `moved` for each shape that has moved, appeared or gone since the last call, with its index in
