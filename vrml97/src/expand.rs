@@ -2,6 +2,7 @@
 
 mod connect;
 mod external;
+mod ranges;
 
 use crate::error::Error;
 use crate::files::{File, Files};
@@ -11,7 +12,7 @@ use crate::limits::{Limits, with_stack};
 use crate::syntax::{self, Body, Definition};
 use crate::value::{NodeId, Value};
 use crate::warning::{Problem, clipped};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ pub fn expand(files: &mut Files<'_, '_>, first: &Rc<File>, limits: Limits) -> Re
         graph: Graph::default(),
         open: Vec::new(),
         externs: FxHashMap::default(),
+        out_of_range: FxHashSet::default(),
         depth: 0,
         spent: 0,
     };
@@ -44,6 +46,8 @@ struct Expander<'a, 'b, 'f> {
     open: Vec<(u32, Option<usize>)>,
     /// What each EXTERNPROTO turned out to be, by its file, its index and its base.
     externs: FxHashMap<(u32, usize, u32), Option<ProtoRef>>,
+    /// The fields of each file whose range has been warned of.
+    out_of_range: FxHashSet<(u32, &'static str)>,
     depth: u64,
     spent: u64,
 }
@@ -136,6 +140,7 @@ impl Expander<'_, '_, '_> {
         }
 
         let given = self.fill(scope, written, id)?;
+        self.check_ranges(id);
         let strays = self.nodes(scope, &written.strays)?;
         let mut inner = match &proto {
             Some(proto) => self.instantiate(proto, id, &given)?,

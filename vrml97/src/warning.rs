@@ -55,6 +55,14 @@ pub enum Problem {
         /// The field's name.
         field: String,
     },
+    /// A value is outside its range in the standard. Only a file's first such value of each field is reported.
+    #[error("{field} should be {expected}")]
+    OutOfRange {
+        /// The field's name.
+        field: &'static str,
+        /// What would have been right.
+        expected: &'static str,
+    },
     /// A USE or ROUTE of a name, which this holds, that no DEF gives.
     #[error("no node is named {0:?}; ignored")]
     Undefined(String),

@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
         // X3D's statements say nothing that sound needs; each has this many operands.
         let operands = match self.lexer.word() {
             "ROUTE" => {
-                self.route(offset);
+                self.route(offset)?;
                 return Ok(true);
             }
             "PROTO" | "EXTERNPROTO" => {
@@ -61,13 +61,17 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    fn route(&mut self, offset: u32) {
+    fn route(&mut self, offset: u32) -> Result<(), Error> {
+        if self.scope.routes.len() as u64 >= self.limits.instances {
+            return Err(Error::too_many_instances(self.limits));
+        }
         let from = self.route_end();
         let to = from.is_some() && self.lexer.peek_word().eq_ignore_ascii_case("TO");
         match from.zip(to.then(|| self.lexer.skip()).and_then(|()| self.route_end())) {
             Some(ends) => self.scope.routes.push(PendingRoute { ends: ends.into(), offset }),
             None => self.expected("the form ROUTE node.eventOut TO node.eventIn"),
         }
+        Ok(())
     }
 
     /// The dot may have space on either side.
