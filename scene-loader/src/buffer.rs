@@ -5,7 +5,7 @@ use crate::resolver::{ResolveError, Resolver, Resource};
 use omi_audio::model::AudioData;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 type Shared = Arc<Mutex<Box<dyn Resource>>>;
 
@@ -99,7 +99,7 @@ impl Span<'_> {
                 File::Shared(file) => {
                     let range = range()?;
                     fetch::check(&mut *file.lock().unwrap_or_else(PoisonError::into_inner), &range, most)?;
-                    return Ok(Box::new(Window { file: Arc::clone(file), range, at: 0 }));
+                    return Ok(Box::new(Reader { file: Arc::clone(file), at: range.start }.take(length)));
                 }
                 File::Failed(error) => return Err(error.clone()),
             }
@@ -112,31 +112,32 @@ fn within(whole: &Range<u64>, offset: u64, length: u64) -> Option<Range<u64>> {
     Some(start..start.checked_add(length)?).filter(|part| part.end <= whole.end)
 }
 
-struct Window {
+/// One of a file's readers, each of which has its own place.
+struct Reader {
     file: Shared,
-    range: Range<u64>,
     at: u64,
 }
 
-impl Read for Window {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+impl Reader {
+    fn file(&self) -> io::Result<MutexGuard<'_, Box<dyn Resource>>> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let from =
-            file.seek(SeekFrom::Start(self.range.start.saturating_add(self.at).min(self.range.end)))?;
-        let length = file.by_ref().take(self.range.end.saturating_sub(from)).read(out)?;
+        file.seek(SeekFrom::Start(self.at))?;
+        Ok(file)
+    }
+}
+
+impl Read for Reader {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let length = self.file()?.read(out)?;
         self.at += length as u64;
         Ok(length)
     }
 }
 
-impl Seek for Window {
+impl Seek for Reader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let (base, offset) = match to {
-            SeekFrom::Start(at) => (at, 0),
-            SeekFrom::Current(offset) => (self.at, offset),
-            SeekFrom::End(offset) => (self.range.end - self.range.start, offset),
-        };
-        self.at = base.checked_add_signed(offset).ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.at)
+        let at = self.file()?.seek(to)?;
+        self.at = at;
+        Ok(at)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::resolver::{ResolveError, Resolver, Resource};
 use cap_std::fs::Dir;
+use encoding_rs::WINDOWS_1252;
 use percent_encoding::percent_decode_str;
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -97,7 +98,11 @@ impl Resolver for Folder {
             )));
         }
         let path = reference.split(['?', '#']).next().unwrap_or_default();
-        match self.open_path(&percent_decode_str(path).decode_utf8_lossy()) {
+        let bytes = Vec::from_iter(percent_decode_str(path));
+        // Old tools encoded the bytes of Latin-1.
+        let path = str::from_utf8(&bytes)
+            .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(&bytes).0, Into::into);
+        match self.open_path(&path) {
             // Exporters often write a file's name as it is, `#` and `%` included.
             Err(ResolveError::NotFound) => self.open_path(reference),
             found => found,

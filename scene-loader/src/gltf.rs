@@ -38,7 +38,7 @@ pub fn load<'a>(
 ) -> Result<(World, Work<'a>), Error> {
     let container = Container::read(file.resource(), options.limits.scene_bytes)?;
     let text = container.text();
-    let root = Root::parse(&text)?;
+    let root = Root::parse(&text, options.limits.extension_values)?;
     let (mut warnings, scenes) = (Vec::new(), root.scene_names());
 
     let mut translator = Translator::new(&root.extensions);
@@ -64,7 +64,8 @@ pub fn load<'a>(
     if options.reads_geometry {
         let limits = &options.limits;
         let accessors = Accessors::of_meshes(&root, &mut views, &*resolver, limits);
-        let meshes = Meshes::new(root.meshes(), accessors, limits.triangles);
+        let placed = scene.steps.iter().filter_map(|step| step.mesh?.ok());
+        let meshes = Meshes::new(root.meshes(), accessors, limits.triangles, placed.collect());
         occluder = Occluder::new(parts::layout(&mut scene, meshes, limits.placed_shapes, &mut warnings));
     }
     let accessors = Accessors::of_keyframes(&root, &mut views, &*resolver, &options.limits);
@@ -87,7 +88,7 @@ pub fn whole_json(container: &Container) -> Result<serde_json::Value, Error> {
     if vrml97::is_vrml(text.as_bytes()) {
         return Err(Error::NotAScene("it is VRML, where only glTF will do".into()));
     }
-    Root::parse(&text)?;
+    Root::parse(&text, u64::MAX)?;
     serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| Error::NotAScene(error.to_string()))
 }
 
@@ -102,7 +103,8 @@ fn chosen_scene(
         let found = key.find(names.iter().map(Option::as_deref));
         return found.map(Some).ok_or_else(|| Error::NoSuchScene { key: key.clone(), count: names.len() });
     }
-    let index = root.scene.as_f64().filter(|index| (0.0..names.len() as f64).contains(index));
+    let index =
+        root.scene.as_f64().filter(|index| index.fract() == 0.0 && (0.0..names.len() as f64).contains(index));
     if index.is_none() && !root.scene.is_null() {
         warnings.push(Warning::new("/scene", Cause::Malformed("it is not the index of a scene".into())));
     }

@@ -55,7 +55,7 @@ pub enum ResolveError {
     #[error("is refused: it leads to {0}, and a scene from the web may reach only its own origin")]
     OtherOrigin(String),
     /// A server took longer than one of the [`Limits`](crate::Limits).
-    #[error("timed out")]
+    #[error("passed the limit on a server's silence or on the time for all downloads, and timed out")]
     TimedOut,
     /// Anything else; holds the reason.
     #[error("cannot be read: {0}")]

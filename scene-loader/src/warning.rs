@@ -2,7 +2,7 @@
 
 use crate::resolver::ResolveError;
 use omi_audio::khr::ProblemKind;
-use omi_audio::{ClipError, ClipFlaw};
+use omi_audio::{Clip, ClipError, ClipFlaw};
 
 /// A fault in a scene that cost at most a part of it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -46,7 +46,7 @@ pub enum Cause {
         error: ResolveError,
     },
     /// A clip's bytes could not be decoded.
-    #[error("{reference:?} {error}")]
+    #[error("{reference:?} {error}{}", which_limit(error))]
     Undecodable {
         /// The URI, or a description of the buffer view.
         reference: String,
@@ -88,4 +88,12 @@ pub enum Cause {
 
 fn likewise(others: usize) -> String {
     if others == 0 { String::new() } else { format!(", with {others} more like it") }
+}
+
+/// A clip is told only how much room the others have left it.
+fn which_limit(error: &ClipError) -> &'static str {
+    match error {
+        ClipError::TooLarge { max_bytes: ..Clip::MAX_BYTES } => " that is left for all clips in memory",
+        _ => "",
+    }
 }

@@ -90,23 +90,24 @@ impl Web {
         };
         if body.content_length() > Some(most) {
             return Err(ResolveError::TooLarge(most));
+        } else if body.content_length() > Some(self.bytes_left.load(Ordering::Relaxed)) {
+            return Err(too_much());
         }
-        let (mut reader, mut bytes) = (body.into_reader(), Vec::new());
+        let (mut reader, mut bytes, mut piece) = (body.into_reader(), Vec::new(), Vec::new());
+        // A piece is counted before it is kept, since one byte more can double the memory.
         loop {
-            let piece = reader
-                .by_ref()
-                .take(1 << 16)
-                .read_to_end(&mut bytes)
-                .map_err(|error| failure(error.into()))?;
-            if piece == 0 {
+            reader.by_ref().take(1 << 16).read_to_end(&mut piece).map_err(|error| failure(error.into()))?;
+            if piece.is_empty() {
+                bytes.shrink_to_fit();
                 return Ok(bytes);
-            } else if bytes.len() as u64 > most {
+            } else if (bytes.len() + piece.len()) as u64 > most {
                 return Err(ResolveError::TooLarge(most));
             }
-            let spend = |left: u64| left.checked_sub(piece as u64);
+            let spend = |left: u64| left.checked_sub(piece.len() as u64);
             self.bytes_left
                 .fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend)
                 .map_err(|_| too_much())?;
+            bytes.append(&mut piece);
         }
     }
 }

@@ -31,6 +31,12 @@ pub enum ProblemKind {
         /// What stands in for it.
         used: f32,
     },
+    /// A rotation is not a unit quaternion.
+    #[error("a rotation has a length of 1, and this has {length:?}; only its direction is used")]
+    NotUnit {
+        /// That of the file's quaternion.
+        length: f32,
+    },
     /// An index points past the end of its array.
     #[error("there is no item {index} among the {count} in \"{array}\"; ignored")]
     NoSuchIndex {

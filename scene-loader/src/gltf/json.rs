@@ -12,6 +12,9 @@ use serde_json::{Value, json};
 pub struct Root<'a> {
     asset: Value,
     extensions_used: Value,
+    #[serde(borrow, rename = "extensions")]
+    extensions_text: Option<&'a RawValue>,
+    #[serde(skip)]
     pub extensions: Value,
     pub scene: Value,
     #[serde(borrow)]
@@ -32,16 +35,24 @@ pub struct Root<'a> {
 }
 
 impl<'a> Root<'a> {
-    pub fn parse(text: &'a str) -> Result<Self, Error> {
+    /// `most_values` is for its `extensions`.
+    pub fn parse(text: &'a str, most_values: u64) -> Result<Self, Error> {
         // Some GLB writers pad the JSON with zeros in place of spaces.
         let text = text.trim_end_matches('\0');
         if !text.trim_start().starts_with('{') {
             return Err(Error::NotAScene(what_it_is(text).into()));
         }
-        let root: Self = serde_json::from_str(text).map_err(|error| match version_alone(text) {
+        let mut root: Self = serde_json::from_str(text).map_err(|error| match version_alone(text) {
             Some(version) if !is_version_2(&version) => Error::Version(version),
             _ => Error::NotAScene(error.to_string()),
         })?;
+        if let Some(text) = root.extensions_text.map(RawValue::get) {
+            if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() as u64 > most_values {
+                return Err(Error::TooLarge { what: "values in its extensions", most: most_values });
+            }
+            root.extensions = serde_json::from_str(text)
+                .map_err(|error| Error::NotAScene(format!("in its extensions: {error}")))?;
+        }
         match version(&root.asset) {
             Some(version) if !is_version_2(&version) => Err(Error::Version(version)),
             None if root.scenes.len() + root.nodes.len() == 0 && root.extensions.is_null() => {

@@ -2,10 +2,11 @@
 
 use super::accessors::Accessors;
 use super::json::Items;
+use crate::limits::TRIANGLES_KEPT;
 use crate::walls::{Faults, Mesh, Triangle};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 const DRACO: &str = "KHR_draco_mesh_compression";
@@ -43,8 +44,23 @@ pub struct Meshes<'r, 'v, 'a> {
 }
 
 impl<'r, 'v, 'a> Meshes<'r, 'v, 'a> {
-    pub fn new(items: Items<'r>, accessors: Accessors<'r, 'v, 'a>, limit: u64) -> Self {
-        Self { items, accessors, limit, triangles_left: limit, read: HashMap::new() }
+    /// `placed` are those that will be asked for.
+    pub fn new(
+        items: Items<'r>,
+        accessors: Accessors<'r, 'v, 'a>,
+        limit: u64,
+        placed: HashSet<usize>,
+    ) -> Self {
+        let mut meshes = Self { items, accessors, limit, triangles_left: limit, read: HashMap::new() };
+        let primitives = placed
+            .into_iter()
+            .flat_map(|index| meshes.items.get(index).map(|MeshFields { primitives }| primitives))
+            .flatten();
+        let declared = primitives.flat_map(|primitive| meshes.count(&primitive)).fold(0, u64::saturating_add);
+        if declared > limit {
+            meshes.triangles_left = limit.min(TRIANGLES_KEPT);
+        }
+        meshes
     }
 
     /// `None` if it has no surface that can be read.
@@ -70,25 +86,29 @@ impl<'r, 'v, 'a> Meshes<'r, 'v, 'a> {
         Ok(Mesh::new(triangles)?)
     }
 
-    /// The error is a reason to show.
-    fn add(&mut self, primitive: &Primitive, triangles: &mut Vec<Triangle>) -> Result<(), String> {
+    /// The triangles that it declares. The error is a reason to show.
+    fn count(&self, primitive: &Primitive) -> Result<u64, String> {
         let mode = primitive.mode.unwrap_or(TRIANGLES);
         match mode {
-            ..TRIANGLES => return Ok(()),
+            ..TRIANGLES => return Ok(0),
             TRIANGLES..=FAN => {}
             _ => return Err(format!("its mode, {mode}, is unknown")),
         }
-        let position = primitive.attributes.position.ok_or("it has no POSITION")?;
-        let vertices = self.accessors.get(position)?;
+        let vertices = self.accessors.get(primitive.attributes.position.ok_or("it has no POSITION")?)?;
         // A file may hold the same mesh unpacked as well.
         if primitive.extensions.get(DRACO).is_some() && vertices.buffer_view.is_none() {
             return Err(format!("it is packed with {DRACO}, which is not decoded"));
         }
         let corners = primitive.indices.map_or(Ok(vertices), |indices| self.accessors.get(indices))?.count.0;
-        let count = if mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) };
-        if count == 0 {
+        Ok(if mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) })
+    }
+
+    /// The error is a reason to show.
+    fn add(&mut self, primitive: &Primitive, triangles: &mut Vec<Triangle>) -> Result<(), String> {
+        let (count @ 1.., Some(position)) = (self.count(primitive)?, primitive.attributes.position) else {
             return Ok(());
-        } else if count > self.triangles_left {
+        };
+        if count > self.triangles_left {
             return Err(format!("it passes the limit of {} triangles", self.limit));
         }
 
@@ -100,7 +120,7 @@ impl<'r, 'v, 'a> Meshes<'r, 'v, 'a> {
         }
         let point = |corner: usize| points[indices.as_ref().map_or(corner, |list| list[corner] as usize)];
         // Winding does not matter, since a surface has two sides.
-        let corners_of = |at: usize| match mode {
+        let corners_of = |at: usize| match primitive.mode.unwrap_or(TRIANGLES) {
             TRIANGLES => [3 * at, 3 * at + 1, 3 * at + 2],
             STRIP => [at, at + 1, at + 2],
             _ => [0, at + 1, at + 2],

@@ -8,6 +8,7 @@ use glam::{Mat4, Vec3, Vec4};
 use gltf::json::{Index, Node};
 use omi_audio::Pose;
 use omi_audio::dialects::Translator;
+use omi_audio::khr::ProblemKind;
 use omi_audio::model::Zone;
 use serde::Deserialize;
 use serde_json::Value;
@@ -41,6 +42,16 @@ pub struct Step {
     pub zone: Option<usize>,
     /// Whether an emitter, the camera, a zone, a listener or such a mesh is on it or below it.
     pub carries: bool,
+}
+
+impl Step {
+    /// A rotation must be of length 1, which exporters round.
+    fn bad_rotation(&self) -> Option<Warning> {
+        let Local::Parts([_, rotation, _]) = self.local else { return None };
+        let kind = ProblemKind::NotUnit { length: rotation.length() };
+        ((rotation.length() - 1.0).abs() > 0.01)
+            .then(|| Warning::new(format!("/nodes/{}/rotation", self.node), Cause::Field(kind)))
+    }
 }
 
 #[derive(Default)]
@@ -100,6 +111,7 @@ pub fn read_scene(
         }
     }
     scene.leave_all_below(None);
+    warnings.extend(scene.steps.iter().filter_map(Step::bad_rotation));
     scene.camera.into_iter().for_each(|(node, _)| translator.set_camera(node));
     scene
 }

@@ -1,6 +1,6 @@
 //! From a VRML97 scene's shapes to walls.
 
-use crate::limits::Limits;
+use crate::limits::{Limits, TRIANGLES_KEPT};
 use crate::walls::{Carrier, Faults, Layout, Mesh, Part, TOO_FAR};
 use crate::warning::Warning;
 use glam::Mat4;
@@ -16,7 +16,13 @@ pub fn layout(scene: &mut Scene, name: &str, limits: &Limits, warnings: &mut Vec
     for (node, reason) in &shapes.faults {
         faults.add(|| scene.location(*node).to_string(), reason);
     }
-    let meshes = Vec::from_iter(shapes.meshes.into_iter().map(Mesh::new));
+    let mut left = if shapes.has_too_many_triangles { TRIANGLES_KEPT } else { u64::MAX };
+    let mesh = |triangles: Vec<_>| {
+        let Some(rest) = left.checked_sub(triangles.len() as u64) else { return Ok(None) };
+        left = rest;
+        Mesh::new(triangles)
+    };
+    let meshes = Vec::from_iter(shapes.meshes.into_iter().map(mesh));
     let part = |shape: &PlacedShape| {
         let mesh = &meshes[shape.mesh];
         let surface = mesh.clone().ok().flatten().unwrap_or_else(Mesh::empty);

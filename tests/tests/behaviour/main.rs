@@ -2,6 +2,7 @@
 
 mod animation;
 mod background;
+mod bad_input;
 mod binaural;
 mod bridge;
 mod buses;
