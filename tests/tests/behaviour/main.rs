@@ -1,6 +1,7 @@
 //! The libraries as a user calls them, judged by the samples that come out.
 
 mod animation;
+mod any_floats;
 mod background;
 mod bad_input;
 mod binaural;
@@ -33,6 +34,7 @@ mod parameters;
 mod playback;
 mod pointers;
 mod probe;
+mod properties;
 mod real_time;
 mod resampling;
 mod resolver;
