@@ -21,6 +21,7 @@ pub mod worlds;
 #[doc = include_str!("../../docs/gltf.md")]
 #[doc = include_str!("../../docs/animation.md")]
 #[doc = include_str!("../../docs/loading.md")]
+#[doc = include_str!("../../docs/limits.md")]
 #[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/vrml97.md")]
 pub struct Manual;
