@@ -207,6 +207,9 @@ impl Expander<'_, '_, '_> {
     ) -> Result<Vec<NodeId>, Error> {
         let proto = &file.document.protos[*index];
         let Definition::Here(Body { nodes, routes }) = &proto.definition else { return Ok(Vec::new()) };
+        if self.spent.saturating_add(proto.instances) > self.limits.instances {
+            return Err(Error::too_many_instances(&self.limits));
+        }
         let place = Place { file: file.id, ..self.graph[id].place };
         let mut scope = Scope { file, instance: Some(id), place, made: FxHashMap::default() };
         self.open.push((file.id, Some(*index)));

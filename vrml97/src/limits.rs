@@ -9,7 +9,8 @@ pub struct Limits {
     pub text_bytes: u64,
     /// How deep nodes, PROTOs and Inlines may nest. Default 1000.
     pub depth: u64,
-    /// Nodes, references to nodes and routes, after PROTOs and Inlines are expanded. Default 4,000,000.
+    /// Nodes, references to nodes and routes, after PROTOs and Inlines are expanded. While a file is read, each
+    /// PROTO, field and unknown node that it declares counts too. Default 4,000,000.
     pub instances: u64,
     /// Steps on all the paths that lead to a Sound, a Viewpoint or a sensor of the viewer, after USE is
     /// expanded. Default 1,000,000.

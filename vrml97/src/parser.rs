@@ -34,6 +34,7 @@ pub fn parse(text: &str, limits: &Limits) -> Result<Document, Error> {
         scope: Scope::default(),
         protos: HashMap::new(),
         unknown: HashSet::new(),
+        spent: 0,
         depth: 0,
         open_lists: 0,
         quiet_until: None,
@@ -57,6 +58,8 @@ struct Parser<'a> {
     protos: HashMap<&'a str, Vec<usize>>,
     /// The unknown types, and fields of types, that have been warned of.
     unknown: HashSet<(String, &'a str)>,
+    /// Nodes, references, routes and declarations so far. Each takes many times the memory of its text.
+    spent: u64,
     depth: u64,
     open_lists: usize,
     /// Where the last thing that was skipped ended. A run of them is one fault.
@@ -80,6 +83,8 @@ struct Scope<'a> {
     protos: Vec<(&'a str, usize)>,
     nodes: Vec<NodeId>,
     routes: Vec<PendingRoute<'a>>,
+    /// The nodes that its statements expand to, as far as this file shows.
+    instances: u64,
 }
 
 impl<'a> Parser<'a> {
@@ -121,6 +126,14 @@ impl<'a> Parser<'a> {
         }
         let routes = scope.routes.into_iter().filter_map(|route| self.resolve(route, &scope.names)).collect();
         Body { nodes: scope.nodes, routes }
+    }
+
+    fn spend(&mut self) -> Result<(), Error> {
+        self.spent += 1;
+        if self.spent > self.limits.instances.min(u32::MAX.into()) {
+            return Err(Error::too_many_instances(self.limits));
+        }
+        Ok(())
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {

@@ -52,6 +52,8 @@ pub struct Route {
 pub struct Proto {
     pub interface: Arc<Interface>,
     pub definition: Definition,
+    /// The fewest nodes that an instance has, so that one that doubles is refused before it is made.
+    pub instances: u64,
     pub offset: u32,
 }
 

@@ -20,6 +20,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the node that [`Self::is_at_node`] saw.
     pub(super) fn node(&mut self) -> Result<Option<NodeId>, Error> {
+        self.spend()?;
         let offset = self.offset();
         let (name, type_name) = match self.lexer.word() {
             "NULL" => return Ok(None),
@@ -38,13 +39,15 @@ impl<'a> Parser<'a> {
             self.expected("\"{\"");
             return Ok(None);
         }
-        if self.document.nodes.len() as u64 >= self.limits.instances.min(u32::MAX.into()) {
-            return Err(Error::too_many_instances(self.limits));
-        }
 
         // It is named before its body is read, because a ROUTE or a Script in there may refer to it.
         let id = NodeId(self.document.nodes.len() as u32);
         let (interface, proto) = self.node_type(type_name, offset);
+        if interface.kind == Kind::Unknown {
+            self.spend()?;
+        }
+        let inside = proto.map_or(0, |proto| self.document.protos[proto].instances);
+        self.scope.instances = self.scope.instances.saturating_add(inside).saturating_add(1);
         let (values, links, strays) = Default::default();
         self.document.nodes.push(Node {
             interface,
@@ -133,6 +136,9 @@ impl<'a> Parser<'a> {
             }
         };
         let has_value = declared.as_ref().is_none_or(|field| field.access.has_value());
+        if declared.is_some() {
+            self.spend()?;
+        }
         let node = &mut self.document.nodes[id.index()];
         if let Some(field) = declared {
             index = Some(add_field(Arc::make_mut(&mut node.interface), field)?);

@@ -62,9 +62,7 @@ impl<'a> Parser<'a> {
     }
 
     fn route(&mut self, offset: u32) -> Result<(), Error> {
-        if self.scope.routes.len() as u64 >= self.limits.instances {
-            return Err(Error::too_many_instances(self.limits));
-        }
+        self.spend()?;
         let from = self.route_end();
         let to = from.is_some() && self.lexer.peek_word().eq_ignore_ascii_case("TO");
         match from.zip(to.then(|| self.lexer.skip()).and_then(|()| self.route_end())) {
@@ -105,7 +103,7 @@ impl<'a> Parser<'a> {
     fn proto(&mut self) -> Result<(), Error> {
         let (start, until) = (self.lexer, Until::Outdent(self.indent()));
         let Document { nodes, protos, problems, .. } = &self.document;
-        let lengths = (nodes.len(), protos.len(), problems.len());
+        let (lengths, spent) = ((nodes.len(), protos.len(), problems.len()), self.spent);
         if self.proto_until(Until::Brace)? || self.rereads_left == 0 {
             return Ok(());
         }
@@ -117,17 +115,20 @@ impl<'a> Parser<'a> {
         self.document.protos.truncate(lengths.1);
         self.document.problems.truncate(lengths.2);
         self.unknown.clear();
-        (self.lexer, self.quiet_until) = (start, None);
+        (self.lexer, self.quiet_until, self.spent) = (start, None, spent);
         self.proto_until(until).map(|_| ())
     }
 
     /// Returns whether it was closed.
     fn proto_until(&mut self, until: Until) -> Result<bool, Error> {
+        self.spend()?;
         let (offset, is_external, name) =
             (self.offset(), self.lexer.word() == "EXTERNPROTO", self.lexer.word());
         let outer = std::mem::take(&mut self.scope);
         let outer_lists = std::mem::take(&mut self.open_lists);
         let interface = self.proto_interface(name, !is_external)?.into();
+        // An instance may replace the nodes in the defaults.
+        self.scope.instances = 0;
         let (mut urls, mut is_closed) = (None, true);
         if is_external {
             let strings = FieldType::named("MFString").unwrap_or(FieldType::UNKNOWN);
@@ -139,12 +140,12 @@ impl<'a> Parser<'a> {
         }
         let inner: Scope<'a> = std::mem::replace(&mut self.scope, outer);
         self.open_lists = outer_lists;
-        let body = self.close(inner);
+        let (instances, body) = (inner.instances, self.close(inner));
 
         // The name takes effect only now, so a PROTO cannot use itself.
         let index = self.document.protos.len();
         let definition = urls.map_or(Definition::Here(body), Definition::Elsewhere);
-        self.document.protos.push(Proto { interface, definition, offset });
+        self.document.protos.push(Proto { interface, definition, instances, offset });
         self.protos.entry(name).or_default().push(index);
         self.scope.protos.push((name, index));
         Ok(is_closed)
@@ -158,6 +159,7 @@ impl<'a> Parser<'a> {
         }
         while !self.lexer.eat(Next::CloseBracket) {
             if let Some(access) = Access::named(self.lexer.peek_word()) {
+                self.spend()?;
                 let mut field = self.field_declaration(access);
                 // An EXTERNPROTO has no defaults, but people paste them in.
                 let is_given = !matches!(self.lexer.peek(), Next::CloseBracket)

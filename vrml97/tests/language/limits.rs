@@ -92,8 +92,21 @@ fn a_long_ring_of_routes_carries_one_event_all_the_way_round() {
 }
 
 #[test]
-fn routes_are_counted_as_they_are_read() {
-    assert_eq!(refusal(&[("w.wrl", &"ROUTE a.b TO c.d ".repeat(100_001))]), "instances after expansion");
+fn what_takes_memory_is_counted_as_it_is_read_even_if_it_is_never_used() {
+    for statement in ["ROUTE a.b TO c.d ", "USE a ", "PROTO Q [] {} "] {
+        let text = format!("PROTO P [] {{ {} }}", statement.repeat(100_001));
+        assert_eq!(refusal(&[("w.wrl", &text)]), "instances after expansion");
+    }
+    assert_eq!(refusal(&[("w.wrl", &"Vendor { a 1 } ".repeat(40_000))]), "instances after expansion");
+}
+
+#[test]
+fn a_doubling_proto_is_refused_before_any_of_it_is_made_and_costs_nothing_unused() {
+    let doubled =
+        levels(60, |n, m| format!("PROTO P{n} [] {{ Group {{ children [ P{m} {{}} P{m} {{}} ] }} }} "));
+    let protos = format!("{HEADER}PROTO P0 [] {{ Inline {{ url \"a.wrl\" }} }} {doubled}");
+    let load = |text: &str| Scene::load(text.as_bytes(), "w", &mut |_| unreachable!(), Limits::default());
+    assert!(load(&protos).is_ok() && matches!(load(&(protos + "P60 {}")), Err(Error::TooLarge { .. })));
 }
 
 #[test]
