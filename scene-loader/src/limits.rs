@@ -24,8 +24,8 @@ pub struct Limits {
     /// Triangles that are read for occlusion. A mesh counts once, however often it is placed. Of a scene that
     /// has more, at most 500,000 are kept, with a warning. Default 20,000,000.
     pub triangles: u64,
-    /// Places where a mesh stands, for occlusion. In glTF those past the limit are left out, with a warning. In
-    /// VRML97 the nodes above each Shape count too, and past the limit all are left out. Default 2,000,000.
+    /// Places where a mesh stands, for occlusion. Of a glTF scene that has more, at most 100,000 are kept, with a
+    /// warning. In VRML97 the nodes above each Shape count too, and past the limit none is kept. Default 2,000,000.
     pub placed_shapes: u64,
     /// Bytes of all that a world from the web downloads. Default 1 GiB. Its own file is held to `scene_bytes`, and
     /// each other one to `clip_bytes`.
@@ -40,6 +40,8 @@ pub struct Limits {
 
 /// A scene past its limit has holes whatever is kept, so it is not worth the time and memory of the whole limit.
 pub(crate) const TRIANGLES_KEPT: u64 = 500_000;
+/// Likewise.
+pub(crate) const SHAPES_KEPT: u64 = 100_000;
 
 impl Limits {
     pub(crate) fn check_placed_sources(&self, count: u64) -> Result<(), Error> {

@@ -14,6 +14,7 @@ use crate::world::World;
 use omi_audio::model::{Audio, AudioData, Document};
 use scene_bridge::Bridge;
 use std::collections::{HashMap, HashSet};
+use std::io::SeekFrom;
 use std::ops::Range;
 use std::sync::Arc;
 use vrml97::{Kind, NodeId, Scene};
@@ -26,10 +27,13 @@ pub fn load<'a>(
     options: &Options,
 ) -> Result<(World, Work<'a>), Error> {
     let limits = &options.limits;
-    let bytes = fetch::read_range(file, 0..limits.vrml.text_bytes.saturating_add(1))?;
-    let mut fetch = |reference: &str| {
-        fetch::read_whole(&*resolver, reference, limits.vrml.text_bytes).map_err(|error| error.to_string())
-    };
+    let most = limits.vrml.text_bytes;
+    if file.seek(SeekFrom::End(0))? > most {
+        return Err(vrml97::Error::TooLarge { what: "bytes of text after inflating", most }.into());
+    }
+    let bytes = fetch::read_range(file, 0..most)?;
+    let mut fetch =
+        |reference: &str| fetch::read_whole(&*resolver, reference, most).map_err(|error| error.to_string());
     let mut scene = Scene::load(&bytes, name, &mut fetch, limits.vrml)?;
     drop(bytes);
     limits.check_placed_sources(scene.sounds().len() as u64)?;

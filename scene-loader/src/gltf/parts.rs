@@ -3,6 +3,7 @@
 use super::json::Root;
 use super::meshes::Meshes;
 use super::nodes::{Scene, Step};
+use crate::limits::SHAPES_KEPT;
 use crate::walls::{Carrier, Faults, Layout, Part, TOO_FAR};
 use crate::warning::Warning;
 use serde::Deserialize;
@@ -43,12 +44,14 @@ pub fn layout(
     warnings: &mut Vec<Warning>,
 ) -> Layout {
     let (mut parts, mut faults) = (Vec::new(), Faults::default());
+    let placed = scene.steps.iter().filter(|step| matches!(step.mesh, Some(Ok(_)))).count();
+    let kept = if placed as u64 > most { most.min(SHAPES_KEPT) } else { most };
     // For each step, the parts on and below it. The walk was depth first, so they lie together.
     let mut below = Vec::with_capacity(scene.steps.len());
     for step in &mut scene.steps {
         let (first, location) = (parts.len(), || format!("/nodes/{}", step.node));
         match step.mesh {
-            Some(Ok(_)) if first as u64 >= most => {
+            Some(Ok(_)) if first as u64 >= kept => {
                 faults.add(location, &format!("it passes the limit of {most} placed shapes"))
             }
             Some(Ok(mesh)) => {
