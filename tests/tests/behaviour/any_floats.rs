@@ -10,9 +10,11 @@ use omi_audio::{
     Clip, Doppler, Engine, Generator, Late, OutputMode, Play, Pose, SampleRate, Settings, Sound, Walls,
     Warning,
 };
-use omi_audio_tests::files::{streamed, wav};
+use omi_audio_tests::files::{half_wav, streamed, wav};
 use omi_audio_tests::graphs::{CURVES, Rewirer, effects};
 use omi_audio_tests::signal::HZ;
+use scene_loader::vrml97::Value;
+use scene_loader::{Loader, World};
 
 struct Caller {
     rng: Rng,
@@ -204,23 +206,49 @@ impl Caller {
     }
 }
 
+impl Caller {
+    fn new(seed: u64) -> Self {
+        let mut rewirer = Rewirer::new(seed);
+        rewirer.is_wild = true;
+        Self {
+            rng: Rng::with_seed(seed),
+            odds: [2, 3, 5, 10, 30][seed as usize % 5],
+            sounds: [Sound::default(); 8],
+            generator: Generator::mono(SampleRate::default(), 2000),
+            rewirer,
+        }
+    }
+
+    fn act_on(&mut self, world: &mut World) {
+        let (index, a, seconds) = (self.rng.usize(..world.emitters().len()), self.float(), self.seconds());
+        let pointers = ["emitters/0/gain", "sources/0/playbackRate", "emitters/0/positional/refDistance"];
+        let pointer = format!("/extensions/KHR_audio_emitter/{}", self.rng.choice(pointers).unwrap());
+        let emitter = world.emitter_mut(index).unwrap();
+        match self.rng.u8(..12) {
+            0 | 1 => emitter.play_from(seconds),
+            2 => emitter.set_priority(a),
+            3 => emitter.set_pose(self.pose()),
+            4 => emitter.set_gain(a),
+            5 => emitter.set_rate(a),
+            6 => emitter.set_occlusion(a),
+            7 => emitter.set_kind(self.kind()),
+            8 => _ = world.set(&pointer, a),
+            9 => _ = world.animation_mut(0).map(|animation| animation.seek(seconds)),
+            10 => _ = world.vrml_mut().map(|scene| scene.send("Door", "scale", Value::Vec3(self.floats()))),
+            _ => _ = world.vrml_mut().map(|scene| scene.send("Clip", "startTime", Value::Time(seconds))),
+        }
+    }
+}
+
 /// Returns whether anything was heard.
-fn run(seed: u64) -> bool {
+fn run(seed: u64, mut act: impl FnMut(&mut Caller, &mut Engine)) -> bool {
     use OutputMode::{Ambix, Binaural, Quad, Stereo, Surround51, Surround71};
     let mode = [Stereo, Binaural, Quad, Surround51, Surround71, Ambix][seed as usize % 6];
     let settings = Settings { voices: 6, output: Some(mode), ..Settings::default() };
-    let mut engine = Engine::offline_with(settings, SampleRate::default());
-    let mut caller = Caller {
-        rng: Rng::with_seed(seed),
-        odds: [2, 3, 5, 10, 30][seed as usize % 5],
-        sounds: [Sound::default(); 8],
-        rewirer: Rewirer::new(seed),
-        generator: Generator::mono(SampleRate::default(), 2000),
-    };
-    caller.rewirer.is_wild = true;
+    let (mut engine, mut caller) = (Engine::offline_with(settings, SampleRate::default()), Caller::new(seed));
     let mut is_heard = false;
     for round in 0..40 {
-        (0..6).for_each(|_| caller.act(&mut engine));
+        act(&mut caller, &mut engine);
         engine.update();
         let out = engine.render(caller.rng.usize(..600));
         assert!(out.iter().all(|sample| sample.abs() <= 1.0), "seed {seed}, round {round}");
@@ -233,7 +261,23 @@ fn run(seed: u64) -> bool {
 
 #[test]
 fn any_calls_with_any_floats_stay_within_full_scale_on_every_output() {
-    assert!((0..SEEDS).filter(|&seed| run(seed)).count() as u64 > SEEDS / 2);
+    let heard = (0..120).filter(|&seed| run(seed, |caller, engine| (0..6).for_each(|_| caller.act(engine))));
+    assert!(heard.count() > 60);
 }
 
-const SEEDS: u64 = 120;
+#[test]
+fn any_floats_given_to_a_world_with_walls_stay_within_full_scale() {
+    let scenes = [
+        &include_bytes!("../../../fuzz/seeds/environment.gltf")[..],
+        include_bytes!("../../../fuzz/seeds/language.wrl"),
+    ];
+    let loader = Loader::new().resolver(|_: &str| Ok(half_wav())).occlusion();
+    let heard = (0..120).filter(|&seed| {
+        let mut world = loader.load_bytes(scenes[seed as usize / 30 % 2]).unwrap();
+        run(seed, |caller, engine| {
+            caller.act_on(&mut world);
+            world.update(engine, caller.pose());
+        })
+    });
+    assert!(heard.count() > 30);
+}
