@@ -24,6 +24,9 @@ pub const MOST_WARNINGS: usize = 100;
 /// How many PROTOs of a file may be read a second time, which keeps the time linear.
 const MOST_REREADS: u32 = 8;
 
+/// A declaration takes the memory of this many nodes.
+const DECLARATION: u64 = 3;
+
 pub fn parse(text: &str, limits: &Limits) -> Result<Document, Error> {
     let mut parser = Parser {
         text,
@@ -128,8 +131,8 @@ impl<'a> Parser<'a> {
         Body { nodes: scope.nodes, routes }
     }
 
-    fn spend(&mut self) -> Result<(), Error> {
-        self.spent += 1;
+    fn spend(&mut self, instances: u64) -> Result<(), Error> {
+        self.spent += instances;
         if self.spent > self.limits.instances.min(u32::MAX.into()) {
             return Err(Error::too_many_instances(self.limits));
         }

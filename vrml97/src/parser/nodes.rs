@@ -1,7 +1,7 @@
 //! DEF, USE, and the body of a node.
 
-use super::Parser;
 use super::statements::add_field;
+use super::{DECLARATION, Parser};
 use crate::error::Error;
 use crate::interface::{Access, Field, Interface, Kind};
 use crate::lexer::Next;
@@ -20,7 +20,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the node that [`Self::is_at_node`] saw.
     pub(super) fn node(&mut self) -> Result<Option<NodeId>, Error> {
-        self.spend()?;
+        self.spend(1)?;
         let offset = self.offset();
         let (name, type_name) = match self.lexer.word() {
             "NULL" => return Ok(None),
@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
         let id = NodeId(self.document.nodes.len() as u32);
         let (interface, proto) = self.node_type(type_name, offset);
         if interface.kind == Kind::Unknown {
-            self.spend()?;
+            self.spend(DECLARATION)?;
         }
         let inside = proto.map_or(0, |proto| self.document.protos[proto].instances);
         self.scope.instances = self.scope.instances.saturating_add(inside).saturating_add(1);
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
         };
         let has_value = declared.as_ref().is_none_or(|field| field.access.has_value());
         if declared.is_some() {
-            self.spend()?;
+            self.spend(DECLARATION)?;
         }
         let node = &mut self.document.nodes[id.index()];
         if let Some(field) = declared {

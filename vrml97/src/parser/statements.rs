@@ -1,6 +1,6 @@
 //! PROTO, EXTERNPROTO and ROUTE, and the statements that X3D adds.
 
-use super::{Parser, Scope, Until};
+use super::{DECLARATION, Parser, Scope, Until};
 use crate::error::Error;
 use crate::interface::{Access, Field, Interface, Kind};
 use crate::lexer::Next;
@@ -62,7 +62,7 @@ impl<'a> Parser<'a> {
     }
 
     fn route(&mut self, offset: u32) -> Result<(), Error> {
-        self.spend()?;
+        self.spend(1)?;
         let from = self.route_end();
         let to = from.is_some() && self.lexer.peek_word().eq_ignore_ascii_case("TO");
         match from.zip(to.then(|| self.lexer.skip()).and_then(|()| self.route_end())) {
@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
 
     /// Returns whether it was closed.
     fn proto_until(&mut self, until: Until) -> Result<bool, Error> {
-        self.spend()?;
+        self.spend(DECLARATION)?;
         let (offset, is_external, name) =
             (self.offset(), self.lexer.word() == "EXTERNPROTO", self.lexer.word());
         let outer = std::mem::take(&mut self.scope);
@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
         }
         while !self.lexer.eat(Next::CloseBracket) {
             if let Some(access) = Access::named(self.lexer.peek_word()) {
-                self.spend()?;
+                self.spend(DECLARATION)?;
                 let mut field = self.field_declaration(access);
                 // An EXTERNPROTO has no defaults, but people paste them in.
                 let is_given = !matches!(self.lexer.peek(), Next::CloseBracket)
