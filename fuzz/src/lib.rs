@@ -4,7 +4,8 @@ use omi_audio::{Engine, Offline, Pose};
 use scene_loader::{Limits, Loader};
 use std::fmt::Display;
 
-const CLIP: &[u8] = include_bytes!("../../fixtures/clips/old-8.wav");
+/// Eight frames of AU at the engine's rate, since converting a clip would take most of each run.
+const CLIP: &[u8] = b".snd\0\0\0\x18\0\0\0\x08\0\0\0\x02\0\0\xbb\x80\0\0\0\x01\x7f\x40\0\xc0\x80\xc0\0\x40";
 const LIBRARY: &[u8] = include_bytes!("../seeds/language.wrl");
 
 /// Panics if `message` would put a control code on a terminal.
