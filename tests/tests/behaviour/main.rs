@@ -1,11 +1,14 @@
 //! The libraries as a user calls them, judged by the samples that come out.
 
 mod animation;
+mod any_floats;
 mod background;
+mod bad_input;
 mod binaural;
 mod bridge;
 mod buses;
 mod clicks;
+mod clip_headers;
 mod clips;
 mod control;
 mod cross_fades;
@@ -31,6 +34,7 @@ mod parameters;
 mod playback;
 mod pointers;
 mod probe;
+mod properties;
 mod real_time;
 mod resampling;
 mod resolver;

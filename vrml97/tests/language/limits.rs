@@ -90,3 +90,63 @@ fn a_long_ring_of_routes_carries_one_event_all_the_way_round() {
     tick(&mut scene, 1.0);
     assert_eq!(scene.take_events().len(), 2);
 }
+
+#[test]
+fn what_takes_memory_is_counted_as_it_is_read_even_if_it_is_never_used() {
+    for statement in ["ROUTE a.b TO c.d ", "USE a ", "PROTO Q [] {} "] {
+        let text = format!("PROTO P [] {{ {} }}", statement.repeat(100_001));
+        assert_eq!(refusal(&[("w.wrl", &text)]), "instances after expansion");
+    }
+    assert_eq!(refusal(&[("w.wrl", &"Vendor { a 1 } ".repeat(40_000))]), "instances after expansion");
+}
+
+#[test]
+fn a_doubling_proto_is_refused_before_any_of_it_is_made_and_costs_nothing_unused() {
+    let doubled =
+        levels(60, |n, m| format!("PROTO P{n} [] {{ Group {{ children [ P{m} {{}} P{m} {{}} ] }} }} "));
+    let protos = format!("{HEADER}PROTO P0 [] {{ Inline {{ url \"a.wrl\" }} }} {doubled}");
+    let load = |text: &str| Scene::load(text.as_bytes(), "w", &mut |_| unreachable!(), Limits::default());
+    assert!(load(&protos).is_ok() && matches!(load(&(protos + "P60 {}")), Err(Error::TooLarge { .. })));
+}
+
+#[test]
+fn every_member_of_a_gzip_file_is_read_and_padding_is_no_fault() {
+    let member = |text: &str| {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+        gzip.write_all(text.as_bytes()).unwrap();
+        gzip.finish().unwrap()
+    };
+    let scene =
+        crate::load_bytes(&[member(HEADER), member("Sou"), member("nd {}"), vec![0; 99]].concat()).unwrap();
+    assert_eq!((scene.sounds().len(), scene.warnings()), (1, &[][..]));
+}
+
+#[test]
+fn a_value_outside_its_range_is_reported_once_for_each_field() {
+    let nodes = [
+        ("Transform", "scale", "1 0 1"),
+        ("TimeSensor", "cycleInterval", "0"),
+        ("ProximitySensor", "size", "1 -1 1"),
+        ("Viewpoint", "fieldOfView", "45"),
+        ("NavigationInfo", "visibilityLimit", "-1"),
+        ("LOD", "range", "[ 9 3 ]"),
+        ("ScalarInterpolator", "key", "[ 1 0 ]"),
+    ];
+    for (node, field, value) in nodes {
+        clean(&format!("{node} {{}}"));
+        let told = crate::warnings(&load(&format!("{node} {{ {field} {value} }} ").repeat(2)));
+        assert!(
+            matches!(&told[..], [only] if only.starts_with(&format!("w.wrl:2:1: {field} should be"))),
+            "{told:?}"
+        );
+    }
+}
+
+#[test]
+fn a_place_is_right_however_long_the_lines_before_it() {
+    for (lines, indent) in (0..140).flat_map(|lines| [0, 47, 48, 63, 64, 200].map(|indent| (lines, indent))) {
+        let scene = load(&format!("{}{}USE nobody", "\n".repeat(lines), " ".repeat(indent)));
+        let location = &scene.warnings()[0].location;
+        assert_eq!((location.line, location.column), (lines + 2, indent + 1));
+    }
+}
