@@ -35,7 +35,8 @@ fn a_placed_sound_rings_for_the_stated_time_and_a_global_one_not_at_all() {
 #[test]
 fn the_reverb_follows_a_sounds_own_level_and_all_that_turns_its_bus_down() {
     let whole = echoes(near(), |_| {})[3];
-    let cases: [(Play, fn(&mut Offline), f64); 6] = [
+    type Prepare = fn(&mut Offline);
+    let cases: [(Play, Prepare, f64); 6] = [
         (near().reverb(0.25), |_| {}, 0.25),
         (near().direct(0.0), |_| {}, 1.0),
         (near(), |engine| engine.set_bus_slider(Bus::SFX, 0.5), 0.25),
