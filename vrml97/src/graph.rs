@@ -49,38 +49,47 @@ impl Node {
     }
 
     /// The present value of a field, or the latest of an event.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, field: &str) -> Option<&Value> {
-        self.interface.spelled(field).map(|(index, _)| &self.values[index])
+        // Inlined, a literal name is compared as integers.
+        let index = self.interface.find(field).or_else(|| Some(self.interface.spelled(field)?.0));
+        index.map(|index| &self.values[index])
     }
 
     /// Whether an `SFBool` field is TRUE.
+    #[inline(always)]
     pub fn is(&self, field: &str) -> bool {
         self.value(field) == Some(&Value::Bool(true))
     }
 
     /// The first `N` numbers of a field made of floats; zeros if it has fewer.
+    #[inline(always)]
     pub fn floats<const N: usize>(&self, field: &str) -> [f32; N] {
         self.value(field).and_then(|value| value.floats().first_chunk().copied()).unwrap_or([0.0; N])
     }
 
     /// The items of a field made of floats, each of `N`.
+    #[inline(always)]
     pub(crate) fn list<const N: usize>(&self, field: &str) -> &[[f32; N]] {
         self.value(field).map_or(&[], |value| value.floats().as_chunks().0)
     }
 
+    #[inline(always)]
     pub(crate) fn time(&self, field: &str) -> f64 {
         if let Some(Value::Time(time)) = self.value(field) { *time } else { 0.0 }
     }
 
+    #[inline(always)]
     pub(crate) fn vector(&self, field: &str) -> Vec3 {
         self.floats(field).into()
     }
 
+    #[inline(always)]
     pub(crate) fn rotation(&self, field: &str) -> Quat {
         to_quaternion(self.floats(field))
     }
 
+    #[inline(always)]
     pub(crate) fn nodes(&self, field: &str) -> &[NodeId] {
         self.value(field).map_or(&[], Value::nodes)
     }
