@@ -8,7 +8,17 @@ pub const TAPS: usize = 2;
 
 /// `window` begins with the first frame's first tap. What is worked out past its end means nothing.
 #[simd]
-pub fn interpolate<S: Simd>(simd: S, window: &[f32], mut run: Run, out: &mut [[f32; GROUP]]) {
+pub fn interpolate<S: Simd>(simd: S, window: &[f32], run: Run, out: &mut [[f32; GROUP]]) {
+    // The compiler then makes a loop for the usual case, which has less to count.
+    if run.slope == 0 {
+        join(simd, window, Run { slope: 0, ..run }, out)
+    } else {
+        join(simd, window, run, out)
+    }
+}
+
+#[inline(always)]
+fn join<S: Simd>(simd: S, window: &[f32], mut run: Run, out: &mut [[f32; GROUP]]) {
     let (Some(last), mut fractions) = (window.len().checked_sub(TAPS), Fractions::new(simd, run)) else {
         return;
     };
