@@ -41,4 +41,5 @@ pub use patch::Patch;
 pub use switches::BusState;
 
 pub(crate) use books::{Graph, Revised};
+pub(crate) use error::within;
 pub(crate) use switches::Switches;

@@ -75,6 +75,8 @@ mod walls;
 mod warning;
 mod zzfx;
 
+use std::sync::atomic;
+
 pub use cache::{Clips, Playable};
 pub use clip::{Clip, ClipError, ClipFlaw, Format, Storage};
 pub use doppler::Doppler;

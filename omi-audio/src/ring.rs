@@ -5,9 +5,10 @@
 
 #![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 
+// Through the crate, so that a model checker can put its own in their place.
+use crate::atomic::Ordering::{Acquire, Relaxed, Release};
+use crate::atomic::{AtomicU32, AtomicU64};
 use std::ops::Range;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// The frames before the wanted one that are kept. The engine's idea of a place may lag by a callback.
 pub const HISTORY: u64 = 8192;

@@ -4,7 +4,7 @@ use super::Stage;
 use super::agenda::Moment;
 use super::entry::Entry;
 use crate::curves::Route;
-use crate::graph::{Bus, GraphError, Place, Revised, Switches};
+use crate::graph::{Bus, GraphError, Place, Revised, Switches, within};
 use crate::limits::{GAINS, NEGLIGIBLE};
 use crate::link::{Change, Command, Control, Outputs};
 use crate::play::Routing;
@@ -14,12 +14,7 @@ const MOST_UNSENT: usize = 65_536;
 
 impl Stage {
     pub fn check_backlog(&self) -> Result<(), GraphError> {
-        let is_full = self.outbox.unsent_orders() > MOST_UNSENT;
-        if is_full {
-            Err(GraphError::TooMany { what: "changes that the mixer has not taken", most: MOST_UNSENT })
-        } else {
-            Ok(())
-        }
+        within(self.outbox.unsent_orders(), MOST_UNSENT, "changes that the mixer has not taken")
     }
 
     pub fn commit_revision(&mut self) {

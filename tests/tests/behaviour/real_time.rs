@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use omi_audio::model::{Cone, Ellipsoids, Environment, Planar, Positional, Reverb};
 use omi_audio::{
-    Clip, Doppler, Engine, Generator, Hrtf, Late, Output, OutputMode, Owner, Play, SampleRate, Settings,
+    Bus, Clip, Doppler, Engine, Generator, Hrtf, Late, Output, OutputMode, Owner, Play, SampleRate, Settings,
     Sound, Walls,
 };
 use omi_audio_tests::files::{fixture, streamed, wav};
@@ -226,6 +226,27 @@ fn no_command_is_lost_when_the_ring_is_full() {
         engine.update();
     }
     assert_eq!(out[999], [0.125, 0.1875]);
+}
+
+#[test]
+fn calls_return_and_nothing_piles_up_while_the_mixer_stands_still() {
+    let ((mut engine, _stalled), clip) = (halves(16), constant(0.1, 4800));
+    let hum = engine.play(&clip, Play::at([1.0, 0.0, 0.0]).looping(true).priority(1.0));
+    let mut call = |rounds: u32| {
+        for round in 0..rounds {
+            let share = (round % 100) as f32 / 100.0;
+            engine.play(&clip, Play::at([9.0 * share, 0.0, -1.0]));
+            engine.set_position(hum, [share, 0.0, 0.0]);
+            engine.set_rate(hum, 0.5 + share);
+            engine.set_bus_volume_db(Bus::SFX, -share);
+            engine.set_muffle(share);
+            engine.update();
+        }
+    };
+    // Past the 65,536 endings that are kept.
+    call(70_000);
+    let growth = allocation_counter::measure(|| call(30_000));
+    assert!(growth.bytes_current < 30_000, "{growth:?}");
 }
 
 #[test]
