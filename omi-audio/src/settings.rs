@@ -29,7 +29,7 @@ pub enum Pitching {
     /// Band-limited: noise and distortion are 79 dB down, up to 12 kHz.
     #[default]
     Sinc,
-    /// Along straight lines, at about half the cost. At 10 kHz they are only 20 dB down.
+    /// Along straight lines, at about half the cost. At 10 kHz they are only 22 dB down.
     Linear,
 }
 
