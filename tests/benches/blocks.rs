@@ -4,12 +4,9 @@ use omi_audio::graph::Effect;
 use omi_audio::model::Positional;
 use omi_audio::{Bus, Clip, Engine, Mixer, Play, Pose, SampleRate, Settings, Sound};
 use omi_audio_tests::signal::{HZ, noise};
+use omi_audio_tests::worlds::place;
 use scene_loader::World;
 use std::time::Instant;
-
-fn place(index: usize, tick: usize) -> [f32; 3] {
-    [(index % 317) as f32 - 150.0 + 0.01 * (tick % 100) as f32, 1.0, (index / 317) as f32 - 3.0]
-}
 
 struct Crowd {
     engine: Engine,

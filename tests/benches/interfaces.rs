@@ -7,7 +7,7 @@ use omi_audio::model::{
 use omi_audio::{Clip, Doppler, Engine, OutputMode, Play, Pose, SampleRate, Settings};
 use omi_audio_tests::files::{block, glb, half_wav, scene, wav};
 use omi_audio_tests::signal::{HZ, noise};
-use omi_audio_tests::worlds::{Animated, half_scene};
+use omi_audio_tests::worlds::{Animated, half_scene, place};
 use scene_bridge::Bridge;
 use scene_loader::{Loader, Probe, World};
 use serde_json::{Value, json};
@@ -22,10 +22,6 @@ fn best(mut run: impl FnMut()) -> f64 {
         best = best.min(start.elapsed());
     }
     best.as_secs_f64()
-}
-
-fn place(index: usize, tick: usize) -> [f32; 3] {
-    [(index % 317) as f32 - 150.0 + 0.01 * (tick % 100) as f32, 1.0, (index / 317) as f32 - 3.0]
 }
 
 #[derive(Clone, Copy)]

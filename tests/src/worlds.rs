@@ -41,6 +41,11 @@ pub fn hear(world: World, listener: impl Into<Pose>) -> [f32; 2] {
     Probe::new(&world).at(listener).after(0.015).listen(0.005).levels().peak
 }
 
+/// Where one of a crowd stands on a grid of metres, drifting a centimetre with each tick.
+pub fn place(index: usize, tick: usize) -> [f32; 3] {
+    [(index % 317) as f32 - 150.0 + 0.01 * (tick % 100) as f32, 1.0, (index / 317) as f32 - 3.0]
+}
+
 /// Every warning, as text.
 pub fn warnings(world: &World) -> Vec<String> {
     world.warnings().iter().map(ToString::to_string).collect()
