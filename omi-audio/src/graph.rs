@@ -26,8 +26,10 @@ mod handles;
 mod layout;
 mod patch;
 mod replica;
+mod revising;
 mod switchboard;
 mod switches;
+mod switching;
 mod widening;
 
 pub use crate::effects::Waveform;
@@ -40,6 +42,7 @@ pub use layout::{BusLayout, BusSpec, InsertSpec, LayoutError, SendSpec};
 pub use patch::Patch;
 pub use switches::BusState;
 
-pub(crate) use books::{Graph, Revised};
+pub(crate) use books::Graph;
 pub(crate) use error::within;
+pub(crate) use revising::Revised;
 pub(crate) use switches::Switches;

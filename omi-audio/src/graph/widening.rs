@@ -1,21 +1,10 @@
 //! Giving nodes the planes that an output beyond stereo needs. What they do to left and right is not disturbed.
 
-use super::books::Graph;
 use super::definition::{Definition, Role, Slot};
 use crate::output_mode::OutputMode;
 use crate::processor::Setup;
 use crate::rack::{History, Node, Order, Unit};
 use crate::sample_rate::SampleRate;
-
-impl Graph {
-    /// From now on, buses carry this mode's planes. They never narrow again, but silent planes cost nothing.
-    pub fn widen_for(&mut self, mode: OutputMode) {
-        if mode.planes() > self.mode.planes() {
-            self.mode = mode;
-            widen(&mut self.definition, mode, self.rate, &mut self.orders);
-        }
-    }
-}
 
 /// Adds an order for each node that is narrower than `mode` needs.
 pub fn widen(definition: &mut Definition, mode: OutputMode, rate: SampleRate, orders: &mut Vec<Order>) {

@@ -1,7 +1,6 @@
-//! Between a layout and the graph.
+//! Making the graph as a layout has it.
 
-use super::{BusLayout, BusSpec, InsertSpec, LayoutError, SILENT_DB, SendSpec, fault};
-use crate::graph::books::Graph;
+use super::{BusLayout, BusSpec, InsertSpec, LayoutError, SendSpec, fault};
 use crate::graph::compile;
 use crate::graph::definition::{BusDef, EdgeDef, NodeDef};
 use crate::graph::effect::Effect;
@@ -9,7 +8,7 @@ use crate::graph::error::{GraphError, check, within};
 use crate::graph::handles::{Bus, Outlet};
 use crate::graph::patch::Patch;
 use crate::graph::switches::Switches;
-use crate::levels::{amplitude, decibels};
+use crate::levels::amplitude;
 use crate::rack::{Glide, MOST_NODES, Socket, Turn};
 
 const MOST_SENDS: usize = 4096;
@@ -20,34 +19,41 @@ fn gain_of(name: &'static str, db: f32) -> Result<f32, GraphError> {
     check(name, db, f32::NEG_INFINITY..=120.0).map(amplitude)
 }
 
-fn db_of(gain: f32) -> f32 {
-    ((decibels(gain) * 1e3).round() / 1e3).max(SILENT_DB)
-}
-
 fn effect_of(insert: &InsertSpec) -> Effect {
     let values = insert.params.iter().map(|(name, value)| (name.clone().into(), *value)).collect();
     Effect { kind: insert.kind.clone().into(), values, is_mono: insert.mono }
 }
 
+fn check_counts(BusLayout { buses }: &BusLayout) -> Result<(), GraphError> {
+    let inserts = || buses.iter().flat_map(|bus| &bus.inserts);
+    within(buses.len(), MOST_NODES / 2, "buses")?;
+    within(buses.iter().map(|bus| bus.sends.len()).sum(), MOST_SENDS, "sends")?;
+    within(2 * buses.len() + inserts().count(), MOST_NODES, "nodes")?;
+    within(
+        inserts().filter(|insert| insert.kind.eq_ignore_ascii_case("delay")).count(),
+        MOST_DELAYS,
+        "delays",
+    )
+}
+
+/// Blames an error on a field of the bus with this index.
+fn at(index: usize, field: &str) -> impl FnOnce(GraphError) -> LayoutError {
+    move |error| fault(format!("buses[{index}].{field}"), error)
+}
+
 impl Patch<'_> {
     /// A bus that keeps its name, and an insert that keeps its place and kind, go on undisturbed.
     pub(crate) fn lay_out(&mut self, layout: &BusLayout) -> Result<(), LayoutError> {
-        within(layout.buses.len(), MOST_NODES / 2, "buses").map_err(|error| fault("buses", error))?;
-        let sends = layout.buses.iter().map(|bus| bus.sends.len()).sum();
-        within(sends, MOST_SENDS, "sends").map_err(|error| fault("buses", error))?;
-        let inserts = || layout.buses.iter().flat_map(|bus| &bus.inserts);
-        within(2 * layout.buses.len() + inserts().count(), MOST_NODES, "nodes")
-            .map_err(|error| fault("buses", error))?;
-        let delays = inserts().filter(|insert| insert.kind.eq_ignore_ascii_case("delay")).count();
-        within(delays, MOST_DELAYS, "delays").map_err(|error| fault("buses", error))?;
-        let at = |index: usize, field: &str| {
-            let field = format!("buses[{index}].{field}");
-            move |error: GraphError| fault(field, error)
-        };
+        check_counts(layout).map_err(|error| fault("buses", error))?;
         let mut specs = layout.buses.clone();
         if !specs.iter().any(|spec| spec.name == Bus::MASTER) {
             specs.push(BusSpec::named(Bus::MASTER));
         }
+        self.lay_out_buses(&specs)?;
+        self.lay_out_connections(&specs)
+    }
+
+    fn lay_out_buses(&mut self, specs: &[BusSpec]) -> Result<(), LayoutError> {
         let is_listed = |name: &Bus| specs.iter().any(|spec| spec.name == *name);
         for name in Vec::from_iter(
             self.draft.definition.live_buses().map(|bus| bus.name.clone()).filter(|name| !is_listed(name)),
@@ -72,6 +78,10 @@ impl Patch<'_> {
             self.draft.switches.push((spec.name.clone(), switches));
         }
 
+        Ok(())
+    }
+
+    fn lay_out_connections(&mut self, specs: &[BusSpec]) -> Result<(), LayoutError> {
         let mut wanted = Vec::new();
         for (index, spec) in specs.iter().enumerate() {
             let bus = self.draft.definition.bus_index(&spec.name)?;
@@ -179,58 +189,4 @@ fn is_of_layout(edge: &EdgeDef, buses: &[BusDef]) -> bool {
         edge.to.0 == bus.junction || edge.to.1 == Socket::Sidechain && bus.inserts.contains(&edge.to.0)
     };
     !edge.is_feedback && buses.iter().any(|bus| bus.fader == edge.from.0) && buses.iter().any(is_fed)
-}
-
-impl BusSpec {
-    /// A bus that plays into Master, with nothing on it.
-    pub fn named(name: impl Into<Bus>) -> Self {
-        let (send, volume_db, mute, solo, voices, inserts, sends) = Default::default();
-        Self { name: name.into(), send, volume_db, mute, solo, voices, inserts, sends }
-    }
-}
-
-impl Graph {
-    pub fn layout(&self) -> BusLayout {
-        let definition = &self.definition;
-        let edges = || definition.live_edges().filter(|edge| !edge.is_feedback);
-        let name_of = |is_it: &dyn Fn(&BusDef) -> bool| {
-            definition.live_buses().find(|bus| is_it(bus)).map(|bus| bus.name.clone())
-        };
-        let insert = |&slot: &u16| {
-            let kind = &definition.node(slot).kind;
-            let key = edges().find(|edge| edge.to == (slot, Socket::Sidechain));
-            InsertSpec {
-                kind: kind.name.into(),
-                sidechain: key.and_then(|edge| name_of(&|bus| bus.fader == edge.from.0)),
-                pre_fader: key.is_some_and(|edge| {
-                    edge.from.1 == 1 && name_of(&|bus| bus.fader == edge.from.0).is_some()
-                }),
-                mono: definition.node(slot).channels == 1 && !kind.is_mono,
-                params: kind.params.iter().map(|info| info.param.0.into()).zip(self.targets(slot)).collect(),
-            }
-        };
-        let spec = |bus: &BusDef| {
-            let send = |edge: &EdgeDef| {
-                let (to, pre_fader) = (name_of(&|other| other.junction == edge.to.0)?, edge.from.1 == 1);
-                (pre_fader || bus.parent.as_ref() != Some(&to) || edge.envelope.to != 1.0).then(|| SendSpec {
-                    to,
-                    level_db: db_of(edge.envelope.to.abs()),
-                    inverted: edge.envelope.to < 0.0,
-                    pre_fader,
-                })
-            };
-            let Switches { is_muted, is_soloed, voices, .. } = self.switchboard.at(&bus.name, u64::MAX);
-            BusSpec {
-                name: bus.name.clone(),
-                send: bus.parent.clone(),
-                volume_db: db_of(self.targets(bus.fader)[0]),
-                mute: is_muted,
-                solo: is_soloed,
-                voices,
-                inserts: bus.inserts.iter().map(insert).collect(),
-                sends: edges().filter(|edge| edge.from.0 == bus.fader).filter_map(send).collect(),
-            }
-        };
-        BusLayout { buses: definition.live_buses().map(spec).collect() }
-    }
 }
