@@ -12,25 +12,27 @@
 //! ```
 
 mod batch;
+mod ears;
 mod factors;
 mod field;
 mod formulas;
+mod route;
 mod spread;
 
 pub use crate::dulling::occlusion_gain;
 pub use factors::Factors;
 pub use field::Field;
 
-pub(crate) use batch::{Batch, Ears, Route};
+pub(crate) use batch::Batch;
+pub(crate) use ears::Ears;
+pub(crate) use route::Route;
 #[cfg(feature = "sofa")]
 pub(crate) use spread::harmonic_power;
 pub(crate) use spread::{diffuse, harmonics, spread};
 
 use crate::lanes::splat;
-
 use crate::model::{Cone, Distance, Ellipsoids};
 use crate::pose::Pose;
-
 use fearless_simd::{Level, dispatch};
 use formulas::{Cones, Falloffs, Reaches};
 

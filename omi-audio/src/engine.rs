@@ -1,5 +1,6 @@
 //! The control half: what an application calls.
 
+mod audition;
 mod bus_control;
 mod clock;
 mod cue;
@@ -12,7 +13,6 @@ mod starting;
 mod surroundings;
 
 use crate::cache::Clips;
-
 use crate::mixer::Mixer;
 use crate::output::{Backend, Output};
 use crate::pose::Pose;

@@ -22,6 +22,8 @@ mod reader;
 mod run;
 mod sends;
 mod sinc;
+#[cfg(test)]
+mod tests;
 mod voice;
 mod voices;
 
@@ -37,7 +39,6 @@ use master::Master;
 use plan::Plan;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-
 use std::sync::atomic::Ordering;
 use voices::Voices;
 
@@ -211,86 +212,5 @@ impl Mixer {
 impl std::fmt::Debug for Mixer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Mixer").field("clock", &self.clock).finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::fader::Fader;
-    use crate::link::{Change, Load, Samples, Start, Tweak};
-    use crate::playhead::Playhead;
-    use crate::{Engine, Pitching, Play, Synth, Warning};
-
-    #[test]
-    fn a_panic_gives_silence_and_one_warning_and_time_goes_on() {
-        let ((mut engine, mut mixer), mut out) =
-            (Engine::with_mixer(Settings::default(), SampleRate::default()), [[0.0; 2]; 480]);
-        let sound = engine.play(Synth::noise().seconds(0.025).clip(), Play::global());
-        mixer.render(&mut out);
-        assert!(out[479][0] != 0.0 && !engine.stats().has_faulted);
-        engine.command(|stage| stage.outbox.tweak(u32::MAX, Tweak::Release));
-        for is_playing in [true, false] {
-            mixer.render(&mut out);
-            assert_eq!((out, engine.is_playing(sound)), ([[0.0; 2]; 480], is_playing));
-        }
-        assert_eq!([engine.take_warnings(), engine.take_warnings()], [vec![Warning::Fault], vec![]]);
-        assert!(engine.stats().has_faulted);
-    }
-
-    fn render(level: Level, pitching: Pitching) -> Vec<[f32; 2]> {
-        let ((mut outbox, mut mixer), mut rng) = (
-            Mixer::on(
-                level,
-                SampleRate::default(),
-                Settings { output: Some(OutputMode::Binaural), pitching, ..Settings::default() },
-            ),
-            fastrand::Rng::with_seed(1),
-        );
-        outbox.push(Command::Graph(
-            crate::graph::Graph::new(SampleRate::default(), OutputMode::Binaural).replica().into(),
-        ));
-        outbox.push(Command::Head(link::Head::new(crate::Hrtf::default().taps_at(SampleRate::default()))));
-        for (voice, rate) in (0..).zip([1.0, 1.0, 0.6, 1.7, 3.0, 7.0, 15.0]) {
-            let pcm = crate::clip::Pcm::new(vec![(0..999).map(|_| rng.f32() - 0.5).collect()]).0.into();
-            let start = Start {
-                load: Load { samples: Samples::Memory { pcm, lap: Some(0..999) }, owner: None },
-                gains: [1.0, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1]
-                    .map(|most| [most * rng.f32(), most * rng.f32()]),
-                outputs: [(0, 1.0)].into_iter().collect(),
-                fader: Fader::steady(1.0),
-                lag: voice as f32,
-                playhead: Playhead::new(5, rate),
-                frame: 0,
-                is_held: false,
-                plan: Box::default(),
-            };
-            outbox.push(Command::Voice(voice, Change::Start(start.into())));
-        }
-        outbox.flush();
-        let mut out = vec![[0.0; 2]; 2001];
-        mixer.render(&mut out);
-        out
-    }
-
-    /// The other tests see only the best instruction set of the machine that runs them.
-    #[test]
-    fn every_instruction_set_gives_the_same_samples() {
-        let (best, mut others) = (Level::new(), vec![Level::baseline()]);
-        #[cfg(target_arch = "x86_64")]
-        others.extend(
-            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten(),
-        );
-        for pitching in [Pitching::Sinc, Pitching::Linear] {
-            let expected = render(best, pitching);
-            assert!(expected.as_flattened().iter().any(|&sample| sample > 0.3));
-            for &level in &others {
-                approx::assert_abs_diff_eq!(
-                    render(level, pitching).as_flattened(),
-                    expected.as_flattened(),
-                    epsilon = 2e-6
-                );
-            }
-        }
     }
 }

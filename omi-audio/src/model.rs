@@ -4,17 +4,16 @@
 //! Names and defaults are those of `KHR_audio_emitter`. Build values with `..Default::default()`,
 //! which keeps compiling when a field is added.
 
+mod distance;
 mod environment;
 mod property;
 mod space;
 mod zone;
 
+pub use distance::{BeyondMax, Curve, Distance, DistanceModel};
 pub use environment::{Acoustics, Environment, Reverb};
 pub use property::{EmitterField, Property, PropertyError, Setting, SourceField};
-pub use space::{
-    Axis, BeyondMax, Cone, Curve, Distance, DistanceModel, Ellipsoid, Ellipsoids, EmitterKind, Planar,
-    Positional,
-};
+pub use space::{Axis, Cone, Ellipsoid, Ellipsoids, EmitterKind, Planar, Positional};
 pub use zone::{Surroundings, Zone, ZoneShape};
 
 /// The members of a JSON object that the model has no field for: `extras`, `extensions` and the like.

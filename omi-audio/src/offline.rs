@@ -1,21 +1,12 @@
 //! Rendering with no device and no real time.
 
 use crate::engine::Engine;
-use crate::fader::Fader;
-use crate::limits::RATES;
-use crate::link::{Change, Command};
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
 use crate::settings::Settings;
-use crate::stage::{Material, Sound, Stage};
-use crate::stream::Streamer;
+use crate::stage::Stage;
 use ndarray::Array2;
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
-
-/// The frames of an audition that are rendered at once, and those that a stream needs for them at the highest rate.
-const AUDITION_BLOCK: usize = 512;
-const AUDITION_AHEAD: u64 = (AUDITION_BLOCK as u64 + 8) * *RATES.end() as u64;
 
 /// An [`Engine`] whose time moves only when it renders. The same calls give the same samples, however a
 /// render is cut into pieces.
@@ -43,55 +34,14 @@ impl Engine {
         mixer.stop_timing();
         Offline { engine, mixer }
     }
-
-    /// What some sounds would give by themselves, through the graph, if nothing moved, as frames × 2 channels: up to
-    /// `max_frames`, or until the last of them ends. One that is not being mixed, or is generated, adds nothing,
-    /// and none is disturbed.
-    pub fn audition(&mut self, sounds: &[Sound], max_frames: usize) -> Array2<f32> {
-        let slots =
-            self.command(|stage| Vec::from_iter(sounds.iter().filter_map(|&sound| stage.find_mixed(sound))));
-        let settings =
-            Settings { voices: slots.len(), output: Some(self.stage.graph.mode), ..self.settings() };
-        let (mut outbox, mut mixer) = Mixer::new(self.sample_rate(), settings);
-        let (now, mut frames, mut pumps) = (self.stage.time.now, 0, Vec::new());
-        mixer.start_at(now);
-        outbox.push(Command::Graph(self.stage.graph.replica().into()));
-        self.stage.head().into_iter().for_each(|head| outbox.push(head));
-        self.stage.master.controls().into_iter().for_each(|control| outbox.push(Command::Master(control)));
-        for (voice, slot) in (0..).zip(slots) {
-            let (entry, mut start) = (self.stage.sounds.entry(slot), self.stage.start_of(slot));
-            let (Some(clip), form) = (entry.material.clip(), entry.form()) else { continue };
-            let material = Material::new(clip, &form, start.playhead.frame(), &mut Streamer::inline(), false);
-            if let Some(pump) = material.pump() {
-                let travel = (start.playhead.travel(max_frames as u64) >> 32) as u64;
-                pump.measure_within(start.playhead.frame().saturating_add(travel));
-                pumps.push(Arc::clone(pump));
-            }
-            let shape = material.shape(&form);
-            let left = if shape.lap.is_some() { u64::MAX } else { start.playhead.frames_until(shape.end) };
-            frames = frames.max(left.min(max_frames as u64) as usize);
-            (start.load, start.playhead) = (entry.load(&material, &form), start.playhead.as_beginning());
-            if !entry.is_fading(now) {
-                start.fader = Fader::steady(start.fader.target);
-            }
-            outbox.push(Command::Voice(voice, Change::Start(start.into())));
-        }
-        outbox.flush();
-        let mut render = |out: &mut [f32]| {
-            for block in out.as_chunks_mut().0.chunks_mut(AUDITION_BLOCK) {
-                pumps.iter().for_each(|pump| pump.fill(AUDITION_AHEAD));
-                mixer.render(block);
-            }
-        };
-        render(&mut vec![0.0; 2 * self.latency()]);
-        collect(frames, 2, render)
-    }
 }
 
 impl Offline {
     /// The next `frames`, as frames × the [output's](Engine::output_mode) channels. Motion that waits for an update gets one first.
     pub fn render(&mut self, frames: usize) -> Array2<f32> {
-        collect(frames, self.output_mode().channels(), |out| self.render_interleaved(out))
+        let mut out = Array2::zeros([frames, self.output_mode().channels()]);
+        self.render_interleaved(out.as_slice_mut().expect("a new array is in one piece"));
+        out
     }
 
     /// As [`render`](Self::render), into interleaved left and right samples. An output of more channels is folded down.
@@ -162,12 +112,6 @@ impl Offline {
             self.engine.command(|_| {});
         }
     }
-}
-
-fn collect(frames: usize, channels: usize, render: impl FnOnce(&mut [f32])) -> Array2<f32> {
-    let mut out = Array2::zeros([frames, channels]);
-    render(out.as_slice_mut().expect("a new array is in one piece"));
-    out
 }
 
 impl Deref for Offline {

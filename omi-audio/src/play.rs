@@ -1,15 +1,18 @@
 //! How to play a clip.
 
+mod checks;
+mod manner;
+
+pub use checks::{is_occlusion, is_time, route_fault};
+pub use manner::{Manner, Routing};
+
 use crate::clip::{Clip, ENDLESS, Form};
 use crate::curves::{Route, equal_power_pan};
-use crate::graph::{Bus, Place};
-use crate::limits::{GAINS, NEGLIGIBLE, RATES};
-use crate::link::MOST_OUTPUTS;
+use crate::graph::Place;
 use crate::model::{EmitterKind, Planar, Positional};
-use crate::owner::{Owner, Tether};
+use crate::owner::Owner;
 use crate::pose::Pose;
 use crate::sample_rate::SampleRate;
-use crate::warning::Parameter;
 use glam::Vec3;
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
@@ -37,46 +40,6 @@ pub struct Play {
     pub(crate) velocity: Option<Vec3>,
     pub(crate) manner: Manner,
     has_too_many_sends: bool,
-}
-
-/// Where in the graph a sound plays.
-#[derive(Clone, Debug)]
-pub struct Routing {
-    pub to: Place,
-    pub sends: Vec<(Place, f32)>,
-    /// The levels into `to`, and into the reverb of the environment.
-    pub direct: f32,
-    pub reverb: Option<f32>,
-}
-
-impl Routing {
-    /// Returns whether there was room for it.
-    pub fn set_send(&mut self, to: Place, level: f32) -> bool {
-        self.sends.retain(|(place, _)| *place != to);
-        let has_room = self.sends.len() + 2 < MOST_OUTPUTS;
-        self.sends.extend((has_room && !(0.0..NEGLIGIBLE).contains(&level)).then_some((to, level)));
-        has_room
-    }
-}
-
-/// The choices that stay with a sound as it plays.
-#[derive(Clone, Debug)]
-pub struct Manner {
-    pub routing: Routing,
-    pub owner: Option<Tether>,
-    /// The seconds between which it repeats, when it loops.
-    pub lap: [f64; 2],
-    pub polyphony: Option<usize>,
-    pub ignores_pause: bool,
-    pub doppler: f32,
-    /// Hertz, and the metres at which that is the cutoff.
-    pub low_pass: Option<[f32; 2]>,
-    /// The hertz that the air leaves at its maximum distance.
-    pub air_cutoff: Option<f32>,
-    pub panning_strength: f32,
-    /// As the application gave it, in place of what the walls would.
-    pub occlusion: Option<f32>,
-    pub carrier: Option<u32>,
 }
 
 impl Default for Play {
@@ -110,19 +73,7 @@ impl Play {
             random_pitch: 0.0,
             velocity: None,
             has_too_many_sends: false,
-            manner: Manner {
-                routing: Routing { to: Bus::MASTER.into(), sends: Vec::new(), direct: 1.0, reverb: None },
-                owner: None,
-                lap: [0.0, f64::INFINITY],
-                polyphony: None,
-                ignores_pause: false,
-                doppler: 1.0,
-                low_pass: None,
-                air_cutoff: None,
-                panning_strength: 1.0,
-                occlusion: None,
-                carrier: None,
-            },
+            manner: Manner::default(),
         }
     }
 
@@ -142,12 +93,12 @@ impl Play {
         Self { route: Route::Direct { ears: [left, right], mono: false }, ..Self::global() }
     }
 
-    /// Linear, within [`GAINS`]. Default 1.
+    /// Linear, within [`GAINS`](crate::GAINS). Default 1.
     pub fn gain(self, gain: f32) -> Self {
         Self { gain, ..self }
     }
 
-    /// Speed and pitch together, within [`RATES`]. Default 1.
+    /// Speed and pitch together, within [`RATES`](crate::RATES). Default 1.
     pub fn rate(self, rate: f32) -> Self {
         Self { rate, ..self }
     }
@@ -239,21 +190,22 @@ impl Play {
         self
     }
 
-    /// Also plays into a bus or a node, at a linear level within [`GAINS`], after its own gain and place. A sound can
-    /// have 15 sends. One to a place that is not there is silent.
+    /// Also plays into a bus or a node, at a linear level within [`GAINS`](crate::GAINS), after its own gain and place.
+    /// A sound can have 15 sends. One to a place that is not there is silent.
     pub fn send(mut self, to: impl Into<Place>, level: f32) -> Self {
         self.has_too_many_sends |= !self.manner.routing.set_send(to.into(), level);
         self
     }
 
-    /// Its linear level into the reverb of the [environment](crate::Engine::set_environment), within [`GAINS`]. Default
-    /// 1 for a sound with a place in three dimensions, and 0 for any other.
+    /// Its linear level into the reverb of the [environment](crate::Engine::set_environment), within
+    /// [`GAINS`](crate::GAINS). Default 1 for a sound with a place in three dimensions, and 0 for any other.
     pub fn reverb(mut self, level: f32) -> Self {
         self.manner.routing.reverb = Some(level);
         self
     }
 
-    /// Its linear level into its own destination, within [`GAINS`], which leaves its reverb and sends alone. Default 1.
+    /// Its linear level into its own destination, within [`GAINS`](crate::GAINS), which leaves its reverb and sends
+    /// alone. Default 1.
     pub fn direct(mut self, level: f32) -> Self {
         self.manner.routing.direct = level;
         self
@@ -287,48 +239,6 @@ impl Play {
     pub(crate) fn first_frame(&self, rate: SampleRate) -> u64 {
         frame_of(self.offset_seconds, rate)
     }
-
-    /// The first value that cannot be used.
-    pub(crate) fn fault(&self) -> Option<Parameter> {
-        let Manner { lap: [start, end], doppler, low_pass, air_cutoff, panning_strength, occlusion, .. } =
-            self.manner;
-        let mut cutoffs = low_pass.iter().flatten().chain(&air_cutoff);
-        let Routing { sends, direct, reverb, .. } = &self.manner.routing;
-        let checks = [
-            (
-                !self.has_too_many_sends
-                    && sends
-                        .iter()
-                        .map(|(_, level)| level)
-                        .chain(reverb)
-                        .chain([direct])
-                        .all(|level| GAINS.contains(level)),
-                Parameter::Send,
-            ),
-            (is_time(start) && start < end, Parameter::Loop),
-            (is_time(self.fade_in_seconds), Parameter::Fade),
-            ((0.0..=1.0).contains(&self.random_pitch), Parameter::Rate),
-            (self.velocity.is_none_or(Vec3::is_finite), Parameter::Velocity),
-            ((0.0..f32::INFINITY).contains(&doppler), Parameter::Doppler),
-            (cutoffs.all(|value| *value > 0.0 && value.is_finite()), Parameter::Curves),
-            (is_occlusion(occlusion), Parameter::Occlusion),
-            ((0.0..=1.0).contains(&panning_strength), Parameter::Pan),
-            (self.pose.is_finite(), Parameter::Pose),
-            (GAINS.contains(&self.gain), Parameter::Gain),
-            (RATES.contains(&self.rate), Parameter::Rate),
-            (self.priority.is_finite(), Parameter::Priority),
-            (is_time(self.offset_seconds), Parameter::Offset),
-        ];
-        route_fault(&self.route).or(checks.into_iter().find(|(usable, _)| !usable).map(|(_, fault)| fault))
-    }
-}
-
-pub fn is_occlusion(amount: Option<f32>) -> bool {
-    amount.is_none_or(|amount| (0.0..=1.0).contains(&amount))
-}
-
-pub fn is_time(seconds: f64) -> bool {
-    (0.0..f64::INFINITY).contains(&seconds)
 }
 
 /// Held to where no sum with the clock overflows.
@@ -340,12 +250,4 @@ pub fn panned(pan: f32) -> Route {
     let ears =
         if pan.is_finite() { equal_power_pan(pan.clamp(-1.0, 1.0) * FRAC_PI_2) } else { [f32::NAN; 2] };
     Route::Direct { ears, mono: true }
-}
-
-pub fn route_fault(route: &Route) -> Option<Parameter> {
-    match route {
-        Route::Emitter(kind) => (!kind.is_usable()).then_some(Parameter::Curves),
-        Route::Planar(curves) => (!curves.is_usable()).then_some(Parameter::Curves),
-        Route::Direct { ears, .. } => (!ears.iter().all(|ear| GAINS.contains(ear))).then_some(Parameter::Pan),
-    }
 }

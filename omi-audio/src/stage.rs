@@ -3,6 +3,7 @@
 mod acting;
 mod action;
 mod agenda;
+mod changing;
 mod entry;
 mod handle;
 mod hearing;
@@ -12,6 +13,7 @@ mod material;
 mod moving;
 mod pausing;
 mod planning;
+mod polyphony;
 mod pool;
 mod room;
 mod routing;

@@ -1,99 +1,14 @@
 //! The geometry of sixteen sounds, laid out so that one pass aims them all.
 
+use super::ears::Ears;
 use super::formulas::{self, Cones, Falloffs, Planars, Reaches};
+use super::route::Route;
 use crate::lanes::{LANES, LaneSet, Lanes, Wide, angle, splat};
 use crate::limits::{AUDIBLE_GAIN, NEGLIGIBLE};
-use crate::model::{Distance, Ellipsoid, Ellipsoids, EmitterKind, Planar, Positional};
+use crate::model::{Distance, Ellipsoid, EmitterKind};
 use crate::pose::Pose;
 use fearless_simd::prelude::*;
-use glam::{Mat3, Vec2, Vec3};
-use std::f32::consts::FRAC_1_SQRT_2;
-
-/// The listener, reduced to what panning needs.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Ears {
-    pub position: Vec3,
-    pub right: Vec3,
-    pub forward: Vec3,
-    /// Where it is in the flat world.
-    pub planar: Vec2,
-}
-
-impl Default for Ears {
-    fn default() -> Self {
-        Self { position: Vec3::ZERO, right: Vec3::X, forward: Vec3::NEG_Z, planar: Vec2::ZERO }
-    }
-}
-
-impl Ears {
-    /// `None` for a pose that is not finite or faces nowhere.
-    pub fn new(pose: &Pose) -> Option<Self> {
-        let head = pose.head().filter(|_| pose.is_finite())?;
-        Some(Self { position: pose.position, right: head.x_axis, forward: -head.z_axis, planar: Vec2::ZERO })
-    }
-
-    /// The unit vector towards a place: to the right, up and ahead. `None` for its own.
-    #[inline]
-    pub fn bearing(&self, place: Vec3) -> Option<Vec3> {
-        let (offset, up) = (place - self.position, self.right.cross(self.forward));
-        Vec3::new(offset.dot(self.right), offset.dot(up), offset.dot(self.forward)).try_normalize()
-    }
-}
-
-/// How a sound reaches the ears.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Route {
-    Emitter(EmitterKind),
-    Planar(Planar),
-    /// Fixed gains for the left and right ear; `mono` averages the clip's channels first.
-    Direct {
-        ears: [f32; 2],
-        mono: bool,
-    },
-}
-
-impl Route {
-    /// The ear gains, unless they follow the listener.
-    fn fixed_ears(&self) -> Option<[f32; 2]> {
-        match *self {
-            Self::Emitter(EmitterKind::Global) => Some([1.0; 2]),
-            Self::Emitter(EmitterKind::Ellipsoid(Ellipsoids { spatialize: false, .. })) => {
-                Some([FRAC_1_SQRT_2; 2])
-            }
-            Self::Emitter(_) | Self::Planar(_) => None,
-            Self::Direct { ears, .. } => Some(ears),
-        }
-    }
-
-    /// The mean of the squares of the two ears' gains, which panning does not change.
-    pub fn pan_power(&self) -> f32 {
-        self.fixed_ears().map_or(0.5, |[left, right]| 0.5 * (left * left + right * right))
-    }
-
-    /// Whether turning the emitter changes anything.
-    pub fn has_direction(&self) -> bool {
-        matches!(
-            self,
-            Self::Emitter(
-                EmitterKind::Ellipsoid(_) | EmitterKind::Positional(Positional { cone: Some(_), .. })
-            )
-        )
-    }
-
-    /// Whether it has a distance from the listener, in metres.
-    pub fn is_placed(&self) -> bool {
-        matches!(self, Self::Emitter(kind) if *kind != EmitterKind::Global)
-    }
-
-    /// Whether it is heard from a direction in three dimensions.
-    pub fn has_bearing(&self) -> bool {
-        self.is_placed() && self.fixed_ears().is_none()
-    }
-
-    pub fn is_mono(&self) -> bool {
-        matches!(self, Self::Direct { mono: true, .. }) || self.fixed_ears().is_none()
-    }
-}
+use glam::{Mat3, Vec3};
 
 #[derive(Clone, Default)]
 struct Vectors([Lanes; 3]);

@@ -1,6 +1,9 @@
 //! Every curve at once, for one emitter and one listener.
 
-use super::batch::{Batch, Ears, Path, Route};
+use super::batch::Batch;
+use super::batch::Path;
+use super::ears::Ears;
+use super::route::Route;
 use crate::model::EmitterKind;
 use crate::pose::Pose;
 use fearless_simd::{Level, dispatch};

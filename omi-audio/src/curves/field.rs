@@ -1,7 +1,9 @@
 //! The level of many emitters together, at any number of places.
 
-use super::batch::{Batch, Ears, Route};
+use super::batch::Batch;
+use super::ears::Ears;
 use super::occlusion_gain;
+use super::route::Route;
 use crate::clip::Clip;
 use crate::lanes::LANES;
 use crate::model::EmitterKind;

@@ -93,3 +93,26 @@ impl Engine {
         warnings
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::link::Tweak;
+    use crate::{Play, SampleRate, Settings, Synth};
+
+    #[test]
+    fn a_panic_in_the_mixer_gives_silence_and_one_warning_and_time_goes_on() {
+        let ((mut engine, mut mixer), mut out) =
+            (Engine::with_mixer(Settings::default(), SampleRate::default()), [[0.0; 2]; 480]);
+        let sound = engine.play(Synth::noise().seconds(0.025).clip(), Play::global());
+        mixer.render(&mut out);
+        assert!(out[479][0] != 0.0 && !engine.stats().has_faulted);
+        engine.command(|stage| stage.outbox.tweak(u32::MAX, Tweak::Release));
+        for is_playing in [true, false] {
+            mixer.render(&mut out);
+            assert_eq!((out, engine.is_playing(sound)), ([[0.0; 2]; 480], is_playing));
+        }
+        assert_eq!([engine.take_warnings(), engine.take_warnings()], [vec![Warning::Fault], vec![]]);
+        assert!(engine.stats().has_faulted);
+    }
+}

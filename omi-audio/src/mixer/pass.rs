@@ -2,7 +2,6 @@
 
 use super::gains::SILENCE;
 use super::kernel::{Input, accumulate};
-
 use super::reader::Reader;
 use super::voice::Voice;
 use crate::block::Plane;

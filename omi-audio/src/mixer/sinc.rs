@@ -93,6 +93,7 @@ pub fn interpolate<S: Simd>(
         fractions.betweens(PHASE_BITS - filter.doublings).store_array(betweens);
     }
     match filter.doublings {
+        // The constant takes the ramp out of the usual loop.
         0 if run.slope == 0 => convolve::<S, 1>(simd, filter, window, Run { slope: 0, ..run }, betweens, out),
         0 => convolve::<S, 1>(simd, filter, window, run, betweens, out),
         1 => convolve::<S, 2>(simd, filter, window, run, betweens, out),

@@ -3,7 +3,6 @@
 use super::gains::Gains;
 use super::low_pass::LowPass;
 use super::presence::Presence;
-
 use super::sends::Sends;
 use super::sinc::MOST_TAPS;
 use crate::block::Plane;

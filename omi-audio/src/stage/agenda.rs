@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 pub const NEVER: u64 = u64::MAX;
+/// The id of a change that is made at once.
+pub const UNPLANNED: u64 = 0;
 
 /// Added to the frames of what a pause holds, on an agenda that goes on.
 pub const PARKED: u64 = 1 << 62;

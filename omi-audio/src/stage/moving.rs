@@ -1,7 +1,6 @@
 //! The doppler shift of the sounds that have voices.
 
 use super::Stage;
-
 use crate::curves::Ears;
 use crate::doppler::Doppler;
 use crate::link::Tweak;

@@ -1,8 +1,8 @@
 //! What a pause of the game and a change of tempo do to all that is planned.
 
 use super::Stage;
-use super::acting::UNPLANNED;
 use super::action::{Action, Hold};
+use super::agenda::UNPLANNED;
 use super::agenda::{Item, Moment};
 
 impl Stage {

@@ -37,7 +37,6 @@ struct Marks {
     patient: LaneSet,
     /// Those that wait to start.
     reserved: LaneSet,
-
     has_moved: bool,
 }
 
