@@ -1,16 +1,17 @@
 //! All of a scene's placed emitters.
 
+mod clips;
 mod properties;
+mod reports;
 
 use crate::agenda::Agenda;
+use crate::key::EmitterKey;
 use crate::placed::PlacedEmitter;
-use crate::report::{self, Report, Silence};
 use crate::shelf::{Shelf, Slot};
 use crate::track::Track;
 use fastrand::Rng;
-use omi_audio::curves::Field;
 use omi_audio::model::{Audio, Document, Emitter, Source, Surroundings};
-use omi_audio::{Clip, Engine, EngineId, Levels, Owner, Pose};
+use omi_audio::{Clip, Engine, EngineId, Owner, Pose};
 use std::sync::Arc;
 
 /// A model whose emitters stand in a scene. Dropping it silences them.
@@ -37,25 +38,6 @@ pub struct Bridge {
     /// The engine of the last update, and the owner of the sounds on it.
     engine: Option<EngineId>,
     owner: Owner,
-}
-
-/// What finds a placed emitter: its index in the order of placing, its name, or else its node's name.
-pub trait EmitterKey {
-    /// The index of the first of `emitters` that this means.
-    fn find(&self, emitters: &[PlacedEmitter]) -> Option<usize>;
-}
-
-impl EmitterKey for usize {
-    fn find(&self, emitters: &[PlacedEmitter]) -> Option<usize> {
-        Some(*self).filter(|&index| index < emitters.len())
-    }
-}
-
-impl EmitterKey for &str {
-    fn find(&self, emitters: &[PlacedEmitter]) -> Option<usize> {
-        let by_node = || emitters.iter().position(|emitter| emitter.node_name() == Some(self));
-        emitters.iter().position(|emitter| emitter.name() == Some(self)).or_else(by_node)
-    }
 }
 
 /// A copy is on no engine yet, and begins as the original would on [another](Bridge::update).
@@ -144,18 +126,6 @@ impl Bridge {
         self.places.get(emitter).map_or(&[], Vec::as_slice)
     }
 
-    /// Says that the clip of one item of the document's `audio` is on its way. Sources wait for it, and pass over
-    /// their worse encodings until [`set_clip`](Self::set_clip) says that it failed.
-    pub fn expect_clip(&mut self, audio: usize) {
-        self.fill(audio, Slot::Expected);
-    }
-
-    /// Hands over the clip of one item of the document's `audio`, or `None` if there will be none. A source that
-    /// was started while it waited begins on the next update.
-    pub fn set_clip(&mut self, audio: usize, clip: Option<Clip>) {
-        self.fill(audio, clip.into());
-    }
-
     /// The model.
     pub fn document(&self) -> &Document {
         &self.document
@@ -169,21 +139,6 @@ impl Bridge {
     /// Its zones, to add to or move. From now on each update [sets](Engine::set_environment) the listener's environment.
     pub fn surroundings_mut(&mut self) -> &mut Surroundings {
         self.surroundings.get_or_insert_default()
-    }
-
-    /// The clip of one item of the document's `audio`.
-    pub fn clip(&self, audio: usize) -> Option<&Clip> {
-        self.shelf.0.get(audio)?.clip()
-    }
-
-    /// Which of its encodings one of the document's sources plays or waits for, as an index into `audio`.
-    pub fn audio_of(&self, source: usize) -> Option<usize> {
-        self.shelf.best(self.document.sources.get(source)?)
-    }
-
-    /// The clip that one of the document's sources plays.
-    pub fn clip_of(&self, source: usize) -> Option<&Clip> {
-        self.clip(self.audio_of(source)?)
     }
 
     /// The placed emitters, in the order of placing.
@@ -235,76 +190,11 @@ impl Bridge {
         self.has_updated = true;
     }
 
-    /// How a placed emitter sounds as of the last update, and why, with levels over the next `seconds`.
-    pub fn report(&self, key: impl EmitterKey, engine: &mut Engine, seconds: f64) -> Option<Report> {
-        let index = key.find(&self.placed)?;
-        let occlusion = self.occlusion(index, engine)?;
-        Some(Report::new(self.emitter(index)?, occlusion, &self.document.sources, engine, seconds))
-    }
-
-    /// How far a placed emitter is hidden from the listener as of the last update, from 0 to 1. Its index is the
-    /// [carrier](omi_audio::Ray::carrier) of its rays.
-    pub fn occlusion(&self, key: impl EmitterKey, engine: &Engine) -> Option<f32> {
-        let index = key.find(&self.placed)?;
-        Some(self.placed.get(index)?.occlusion(index, engine))
-    }
-
-    /// Why none of a placed emitter's sources is mixed as of the last update, or `None` if one is. This renders
-    /// nothing, and is cheap enough for every frame.
-    pub fn silence(&self, key: impl EmitterKey, engine: &Engine) -> Option<Silence> {
-        let emitter = self.emitter(key)?;
-        report::of_emitter(&report::of_sources(
-            emitter,
-            &self.document.sources,
-            &emitter.factors(engine.listener()),
-            engine,
-        ))
-    }
-
-    /// The sources that are playing, to ask for their level at any place.
-    pub fn field(&self, engine: &Engine) -> Field {
-        let mut field = Field::default();
-        for (place, emitter) in (0..).zip(&self.placed).filter(|(_, emitter)| !emitter.is_paused()) {
-            for track in emitter.tracks.iter().filter(|track| track.is_on(engine)) {
-                let gain =
-                    emitter.shown_gain() * self.document.sources[track.source].gain * engine.master_gain();
-                if let Some(clip) = track.slot.clip() {
-                    field.add(clip, gain, emitter.kind(), emitter.aim());
-                    field.set_carrier(place);
-                }
-            }
-        }
-        field
-    }
-
-    /// The levels of all its emitters together over the next `seconds`, if nothing moved or started.
-    pub fn levels(&self, engine: &mut Engine, seconds: f64) -> Levels {
-        report::levels(&self.placed, engine, seconds)
-    }
-
     fn change_engine(&mut self) {
         (self.owner, self.prepared) = (Owner::new(), 0);
         for index in 0..self.placed.len() {
             self.placed[index].tracks.iter_mut().for_each(Track::change_engine);
             self.agenda.add(index);
         }
-    }
-
-    fn fill(&mut self, audio: usize, slot: Slot) {
-        if audio < self.document.audio.len() {
-            self.shelf.0.resize(self.document.audio.len(), Slot::Empty);
-            (self.shelf.0[audio], self.has_shelf_changed) = (slot, true);
-        }
-    }
-
-    fn hand_out_clips(&mut self) {
-        for (source, uses) in self.document.sources.iter().zip(&self.uses) {
-            let slot = self.shelf.slot_of(source);
-            for &(place, track) in uses {
-                self.placed[place].tracks[track].slot = slot.clone();
-                self.agenda.add(place);
-            }
-        }
-        self.prepared = 0;
     }
 }

@@ -128,13 +128,16 @@ fn bridge(
     }
     let mut bridge = Bridge::new(document, []);
     bridge.set_seed(options.seed);
-    for Place { emitter, pose, node_name } in places {
-        let index = bridge.place(*emitter, pose.unwrap_or_default());
+    for Place { emitter, node, node_name } in places {
+        let index = bridge.place(*emitter, node.unwrap_or_default().1);
         let Some(placed) = index.and_then(|index| bridge.emitter_mut(index)) else { continue };
+        if let Some((node, _)) = node {
+            placed.set_node(*node);
+        }
         if let Some(name) = node_name {
             placed.set_node_name(Arc::clone(name));
         }
-        if pose.is_none() && placed.kind() != EmitterKind::Global {
+        if node.is_none() && placed.kind() != EmitterKind::Global {
             placed.set_kind(EmitterKind::Global);
             warnings.push(Warning::new(&origins.emitters[*emitter], Cause::PositionalOnScene));
         }

@@ -1,7 +1,9 @@
 //! Opens a glTF scene or a VRML97 world, and plays its sound.
 //!
-//! Only what sound needs is read, so missing textures or geometry do not matter. A clip that is missing,
-//! refused or damaged costs that one sound and gives a [`Warning`]; only a file that is no scene is an [`Error`].
+//! # Open and play
+//!
+//! Only what sound needs is read, so missing textures or geometry do not matter. A clip that is missing, refused or
+//! damaged costs that one sound and gives a [`Warning`]; only a file that is no scene is an [`Error`].
 //!
 //! ```no_run
 //! use omi_audio::{Engine, Pose};
@@ -15,11 +17,35 @@
 //! if let Some(radio) = world.emitter_mut("Radio") {
 //!     radio.set_gain(0.5);
 //! }
-//! loop {
+//! while engine.seconds() < 10.0 {
 //!     world.update(&mut engine, Pose::at([0.0, 1.6, 4.0])); // on every frame, with the camera
+//!     std::thread::sleep(std::time::Duration::from_millis(16));
 //! }
 //! # Ok::<(), scene_loader::Error>(())
 //! ```
+//!
+//! # Choose how it loads, and test it
+//!
+//! A [`Loader`] has the options: [`Limits`], loading in the background, and where clips come from. A [`Probe`] listens
+//! to a world with no device.
+//!
+//! ```
+//! use omi_audio::Synth;
+//! use scene_loader::{Loader, Probe};
+//!
+//! let text = b"#VRML V2.0 utf8
+//!     Sound { maxFront 20 maxBack 20 source AudioClip { url \"hum\" loop TRUE } }";
+//! let world = Loader::new()
+//!     .resolver(|_: &str| Ok(b"your own format".to_vec()))
+//!     .decoder(|_, _| Some(Ok(Synth::tone(100.0).clip())))
+//!     .load_bytes(text)?;
+//!
+//! assert!(Probe::new(&world).at([0.0, 0.0, 5.0]).listen(0.1).rms_dbfs() > -20.0);
+//! assert!(Probe::new(&world).at([0.0, 0.0, 25.0]).listen(0.1).is_silent());
+//! # Ok::<(), scene_loader::Error>(())
+//! ```
+//!
+//! The feature `http` opens scenes from the web.
 
 mod animation;
 mod attach;
@@ -55,7 +81,7 @@ pub use loader::Loader;
 pub use map::{LoudnessMap, Slice};
 pub use probe::{Heard, Probe};
 pub use resolver::{ResolveError, Resolver, Resource};
-pub use scene_bridge::{Bridge, PlacedEmitter};
+pub use scene_bridge::{Bridge, EmitterKey, PlacedEmitter, Report, Silence};
 pub use vrml97;
 pub use warning::{Cause, Warning};
 pub use world::World;

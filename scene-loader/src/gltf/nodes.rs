@@ -21,8 +21,8 @@ pub const ENVIRONMENT: &str = "KHR_audio_environment";
 /// One reference to an emitter.
 pub struct Place {
     pub emitter: usize,
-    /// `None` on the scene itself.
-    pub pose: Option<Pose>,
+    /// Its index and pose. `None` on the scene itself.
+    pub node: Option<(usize, Pose)>,
     pub node_name: Option<Arc<str>>,
 }
 
@@ -86,7 +86,7 @@ pub fn read_scene(
         SceneFields::default()
     });
     let on_scene = translator.scene(index, &root.scenes.extensions(index));
-    scene.places.extend(on_scene.into_iter().map(|emitter| Place { emitter, pose: None, node_name: None }));
+    scene.places.extend(on_scene.into_iter().map(|emitter| Place { emitter, node: None, node_name: None }));
 
     let mut visited = vec![false; root.nodes.len()];
     // A stack of our own, so that depth costs no more than breadth.
@@ -153,7 +153,7 @@ impl Scene {
             self.camera = Some((index, pose));
         }
         let (first, node_name) = (self.places.len(), node.name.map(Arc::from));
-        let place = |emitter| Place { emitter, pose: Some(pose), node_name: node_name.clone() };
+        let place = |emitter| Place { emitter, node: Some((index, pose)), node_name: node_name.clone() };
         self.places.extend(emitters().into_iter().map(place));
         let places = first..self.places.len();
         let mut carrier =
