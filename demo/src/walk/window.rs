@@ -35,16 +35,9 @@ const KEYS: [(&str, &str); 14] = [
 const FRAME: Duration = Duration::from_millis(10);
 
 /// Why there is no window.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct WindowError(String);
-
-impl std::fmt::Display for WindowError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for WindowError {}
 
 pub fn run(visit: &mut Visit, engine: &mut Engine, seconds: Option<f64>) -> Result<(), WindowError> {
     let viewport = egui::ViewportBuilder::default()
