@@ -1,31 +1,19 @@
 //! Recordings, in memory or streamed, ready to be shared between any number of sounds.
 
-mod aiff;
-mod au;
 mod body;
-mod bytes;
-mod chunks;
-mod codebooks;
-mod codec;
-mod container;
 mod convert;
-mod decode;
-mod downmix;
 mod error;
+#[cfg(feature = "decoders")]
+mod file;
 mod form;
 mod format;
-mod opus;
-mod packets;
 mod pcm;
 mod seam;
 mod shared;
-mod sniff;
 mod source;
 mod storage;
 mod tape;
 mod unroll;
-mod wav;
-mod webm;
 
 pub use error::{ClipError, ClipFlaw};
 pub use format::Format;

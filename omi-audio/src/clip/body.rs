@@ -1,49 +1,30 @@
 //! Where a clip's samples come from.
 
-use super::container::Container;
-use super::decode::Decoder;
-use super::error::{ClipError, ClipFlaw, guarded};
+use super::error::{ClipError, ClipFlaw};
 use super::pcm::Pcm;
 use super::source::{self, Source};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub enum Part {
     Memory(Arc<Pcm>),
-    File(Arc<Streamed>),
+    #[cfg_attr(not(feature = "decoders"), expect(dead_code, reason = "only a decoder opens a file"))]
+    File(Arc<dyn Encoded>),
 }
 
-pub struct Streamed {
-    container: Arc<Container>,
-    /// Counts the packets, ahead of all that play them, because a file's stated length may be missing or wrong.
-    scout: Mutex<Option<Decoder>>,
-    /// Its length, and the damage that counting showed.
-    measured: OnceLock<(u64, Vec<ClipFlaw>)>,
-    /// What decoding has shown.
-    flaws: Mutex<Vec<ClipFlaw>>,
-}
+/// A file that is decoded while it plays.
+pub trait Encoded: Send + Sync + RefUnwindSafe {
+    /// This never waits.
+    fn known_length(&self) -> Option<u64>;
 
-impl Streamed {
-    pub fn new(container: Arc<Container>, mut scout: Decoder) -> Self {
-        scout.stop_decoding();
-        Self { container, flaws: scout.flaws().into(), scout: Some(scout).into(), measured: OnceLock::new() }
-    }
+    /// The length, or `None` once it is known to be more than `frames`.
+    fn length_within(&self, frames: u64) -> Result<Option<u64>, ClipError>;
 
-    fn length_within(&self, frames: u64) -> Result<Option<u64>, ClipError> {
-        let mut scout = self.scout.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.measured.get().is_none() {
-            guarded(|| {
-                let mut decoder =
-                    scout.take().map_or_else(|| Decoder::open(Arc::clone(&self.container)), Ok)?;
-                match decoder.length_within(frames)? {
-                    Some(length) => _ = self.measured.set((length, decoder.flaws())),
-                    None => *scout = Some(decoder),
-                }
-                Ok(())
-            })?;
-        }
-        Ok(self.measured.get().map(|(length, _)| *length))
-    }
+    /// The damage that has been met so far, one of each kind.
+    fn flaws(&self) -> Vec<ClipFlaw>;
+
+    fn reader(self: Arc<Self>) -> Result<Box<dyn Source + Send>, ClipError>;
 }
 
 /// Parts that follow one another. A clip that was not joined has one.
@@ -59,7 +40,7 @@ impl Body {
     pub fn known_length(&self) -> Option<u64> {
         let length = |part: &Part| match part {
             Part::Memory(pcm) => Some(pcm.frames() as u64),
-            Part::File(file) => file.measured.get().map(|(length, _)| *length),
+            Part::File(file) => file.known_length(),
         };
         self.0.iter().map(length).sum()
     }
@@ -76,15 +57,8 @@ impl Body {
 
     /// The damage in its files that has been met so far, one of each kind for each.
     pub fn flaws(&self) -> Vec<ClipFlaw> {
-        let of_file = |file: &Streamed| {
-            let mut flaws = file.flaws.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            file.measured.get().into_iter().for_each(|(_, counted)| merge(&mut flaws, counted));
-            flaws
-        };
-        self.0
-            .iter()
-            .flat_map(|part| if let Part::File(file) = part { of_file(file) } else { Vec::new() })
-            .collect()
+        let of_part = |part: &Part| if let Part::File(file) = part { file.flaws() } else { Vec::new() };
+        self.0.iter().flat_map(of_part).collect()
     }
 
     pub fn reader(&self) -> BodyReader {
@@ -101,20 +75,10 @@ impl Part {
     }
 }
 
-/// Keeps one flaw of each kind.
-fn merge(known: &mut Vec<ClipFlaw>, found: &[ClipFlaw]) {
-    for flaw in found {
-        match known.iter_mut().find(|known| std::mem::discriminant(*known) == std::mem::discriminant(flaw)) {
-            Some(known) => *known = flaw.worse(*known),
-            None => known.push(*flaw),
-        }
-    }
-}
-
 pub struct BodyReader {
     body: Body,
     /// The decoder of one part.
-    open: Option<(usize, Decoder)>,
+    open: Option<(usize, Box<dyn Source + Send>)>,
 }
 
 impl Source for BodyReader {
@@ -129,10 +93,9 @@ impl Source for BodyReader {
                 Part::File(file) => {
                     let open =
                         self.open.take().filter(|(open, _)| *open == index).map(|(_, decoder)| decoder);
-                    let mut decoder = open.map_or_else(|| Decoder::open(Arc::clone(&file.container)), Ok)?;
+                    let mut decoder = open.map_or_else(|| Arc::clone(file).reader(), Ok)?;
                     // Packets that were counted and do not decode leave silence at the end.
                     decoder.read_padded(first, count, out)?;
-                    merge(&mut file.flaws.lock().unwrap_or_else(PoisonError::into_inner), &decoder.flaws());
                     self.open = Some((index, decoder));
                 }
             }

@@ -13,6 +13,9 @@ pub enum ClipError {
     /// The format or codec is known and not decoded; holds its name.
     #[error("is in a format that is not played ({0}); convert it to WAV, MP3, Ogg Vorbis, Opus or FLAC")]
     Unsupported(String),
+    /// The crate was built without the feature that decodes files.
+    #[error("cannot be decoded: omi-audio was built without its `decoders` feature")]
+    NoDecoders,
     /// The format is known, but nothing could be decoded; holds the decoder's reason.
     #[error("is damaged: {0}")]
     Damaged(String),
@@ -67,14 +70,4 @@ pub enum ClipFlaw {
         /// How many.
         count: usize,
     },
-}
-
-impl ClipFlaw {
-    /// Of two of a kind, the one with the higher count.
-    pub(super) fn worse(self, other: Self) -> Self {
-        std::cmp::max_by_key(self, other, |flaw| match *flaw {
-            Self::BadPackets { count } | Self::BadSamples { count } => count,
-            Self::EndsEarly | Self::ChangesRate => 0,
-        })
-    }
 }

@@ -1,7 +1,5 @@
 //! The choice between memory and streaming.
 
-use super::pcm;
-
 /// Whether a clip is decoded whole, or while it plays. Both give the same samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,11 +25,5 @@ impl Storage {
             Self::Automatic => 8 << 20,
             Self::StreamAbove(bytes) => bytes,
         }
-    }
-
-    /// The same in frames.
-    pub(super) fn most_frames(self, channels: usize, hz: u32) -> u64 {
-        let bytes_a_second = pcm::decoded_bytes(hz.into(), channels, hz);
-        (self.threshold() as f64 / bytes_a_second as f64 * f64::from(hz)) as u64
     }
 }

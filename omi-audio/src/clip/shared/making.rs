@@ -1,17 +1,14 @@
 //! The ways to make a clip.
 
 use super::Clip;
-use crate::clip::body::{Body, Part, Streamed};
-use crate::clip::container::Container;
-use crate::clip::decode::Decoder;
-use crate::clip::error::{ClipError, ClipFlaw, guarded};
+use crate::clip::body::{Body, Part};
+use crate::clip::error::{ClipError, ClipFlaw};
 use crate::clip::pcm::{self, Pcm};
 use crate::clip::source::Source;
 use crate::clip::storage::Storage;
 use std::fs::File;
 use std::io::{Cursor, Read, Seek};
 use std::path::Path;
-use std::sync::Arc;
 
 impl Clip {
     /// A clip of one channel at `hz` frames a second, from 1000 to 768000. Full scale is ±1.
@@ -25,6 +22,8 @@ impl Clip {
     }
 
     /// Decodes any [`Format`](crate::Format), recognised by content. More than two channels are mixed down.
+    ///
+    /// This and every other way to read a file need the default feature `decoders`.
     pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<Self, ClipError> {
         Self::decode_within(bytes, Self::MAX_BYTES)
     }
@@ -51,32 +50,25 @@ impl Clip {
         storage: Storage,
         max_bytes: u64,
     ) -> Result<Self, ClipError> {
-        guarded(|| {
-            Self::from_container(Container::open(file)?.into(), storage, max_bytes.min(Self::MAX_BYTES))
-        })
-    }
+        cfg_select! {
+            feature = "decoders" => {
+                use crate::clip::error::guarded;
+                use crate::clip::file::{Opened, open};
 
-    fn from_container(
-        container: Arc<Container>,
-        storage: Storage,
-        max_bytes: u64,
-    ) -> Result<Self, ClipError> {
-        let mut decoder = Decoder::open(Arc::clone(&container))?;
-        let (hz, channels) = (decoder.hz, decoder.channels());
-        let most = storage.most_frames(channels, hz);
-        // A stated length that is far too small would take all of a long file into memory.
-        if storage == Storage::Memory || decoder.stated_frames().is_some_and(|frames| frames <= most) {
-            match decoder.read_all(max_bytes.min(storage.threshold())) {
-                Err(ClipError::TooLarge { .. }) if storage.threshold() < max_bytes => {}
-                samples => return Self::in_memory(samples?, hz, decoder.flaws()),
+                match guarded(|| open(file, storage, max_bytes.min(Self::MAX_BYTES)))? {
+                    Opened::Whole { samples, hz, flaws } => Self::in_memory(samples, hz, flaws),
+                    Opened::Streamed { file, hz, channels } => {
+                        let body = Body(vec![Part::File(file)]);
+                        let flaws = body.flaws();
+                        Ok(Self::with_body(body, hz, channels, flaws))
+                    }
+                }
+            }
+            _ => {
+                drop((file, storage, max_bytes));
+                Err(ClipError::NoDecoders)
             }
         }
-        if decoder.length_within(most)?.is_some_and(|frames| frames <= most) {
-            return Self::from_container(container, Storage::Memory, max_bytes);
-        }
-        let body = Body(vec![Part::File(Streamed::new(container, decoder).into())]);
-        let flaws = body.flaws();
-        Ok(Self::with_body(body, hz, channels, flaws))
     }
 
     /// One clip of several that follow each other with no gap. They must have one sample rate. It is stereo if any of

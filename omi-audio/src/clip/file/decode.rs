@@ -2,11 +2,10 @@
 
 use super::codec::Block;
 use super::container::Container;
-use super::error::{ClipError, ClipFlaw};
 use super::packets::{Packets, Piece};
-use super::pcm;
-use super::source::{self, Source};
-use super::storage::Storage;
+use crate::clip::error::{ClipError, ClipFlaw};
+use crate::clip::pcm;
+use crate::clip::source::{self, Source};
 use std::sync::Arc;
 
 /// The frames that are decoded and dropped before a place that is sought. MP3's bit reservoir and Opus's
@@ -87,6 +86,12 @@ impl Decoder {
         self.packets.track.stated_frames
     }
 
+    /// How many of its frames take this much memory.
+    pub fn frames_in(&self, bytes: u64) -> u64 {
+        let bytes_a_second = pcm::decoded_bytes(self.hz.into(), self.channels(), self.hz);
+        (bytes as f64 / bytes_a_second as f64 * f64::from(self.hz)) as u64
+    }
+
     /// All of a file that has only been opened.
     pub fn read_all(&mut self, max_bytes: u64) -> Result<Vec<Vec<f32>>, ClipError> {
         let mut is_counted = false;
@@ -103,7 +108,7 @@ impl Decoder {
 
     /// Counting is far quicker than decoding, and refuses a file before it has taken the memory.
     fn make_room(&mut self, max_bytes: u64) -> Result<(), ClipError> {
-        let most = Storage::StreamAbove(max_bytes).most_frames(self.channels(), self.hz);
+        let most = self.frames_in(max_bytes);
         let frames = Self::open(Arc::clone(&self.packets.container))?.length_within(most + 1)?;
         let frames = frames.ok_or(ClipError::TooLarge { max_bytes })?;
         pcm::check_size(frames, self.channels(), self.hz, max_bytes)?;

@@ -1,6 +1,6 @@
 //! Opus packets, and the header that says how to play them (RFC 7845).
 
-use super::error::ClipError;
+use crate::clip::error::ClipError;
 use opus_pure::{MAX_PACKET_SAMPLES, OpusMSDecoder};
 
 /// Opus is always decoded at this rate, whatever went into the encoder.

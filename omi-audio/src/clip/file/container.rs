@@ -2,10 +2,10 @@
 
 use super::bytes::Bytes;
 use super::codec::{VorbisSetup, clip_error};
-use super::error::ClipError;
-use super::format::Format;
 use super::webm::{self, Webm};
 use super::{aiff, au, sniff, wav};
+use crate::clip::error::ClipError;
+use crate::clip::format::Format;
 use std::io::{Read, Seek};
 use std::sync::{Arc, OnceLock};
 use symphonia::core::common::Limit;

@@ -2,8 +2,8 @@
 
 use super::codec::{Codec, clip_error};
 use super::container::Container;
-use super::error::ClipError;
 use super::opus;
+use crate::clip::error::ClipError;
 use std::sync::Arc;
 use symphonia::core::codecs::audio::well_known::{
     CODEC_ID_ADPCM_IMA_WAV, CODEC_ID_ADPCM_MS, CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3,

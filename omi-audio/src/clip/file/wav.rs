@@ -3,7 +3,7 @@
 
 use super::bytes::{Bytes, Recoding};
 use super::chunks::{self, CHUNK_HEADER, Chunks, FILE_HEADER};
-use super::error::ClipError;
+use crate::clip::error::ClipError;
 use std::ops::Range;
 
 /// The format tags of samples that are stored one by one.

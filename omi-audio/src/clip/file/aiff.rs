@@ -2,8 +2,8 @@
 
 use super::bytes::Bytes;
 use super::chunks::{self, Chunks, FILE_HEADER};
-use super::error::ClipError;
 use super::wav::{self, Encoding, Samples};
+use crate::clip::error::ClipError;
 
 /// A WAV file with an AIFF file's samples, and whether they stop before their stated end. `None` for anything else.
 pub fn to_wav(bytes: &Bytes, start: &[u8]) -> Result<Option<(Bytes, bool)>, ClipError> {

@@ -3,9 +3,9 @@
 //! Vorbis goes to lewton. Symphonia's own decoder (to 0.6.1) undoes channel coupling in the wrong order and
 //! overruns a residue's channel, which turns surround and uncoupled stereo into noise with no error.
 
-use super::error::ClipError;
 use super::opus::{self, Opus};
 use super::{codebooks, downmix};
+use crate::clip::error::ClipError;
 use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use std::sync::{Arc, OnceLock};

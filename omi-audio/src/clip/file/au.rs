@@ -1,8 +1,8 @@
 //! Sun's AU format: six big-endian words, and then samples of kinds that WAV has too.
 
 use super::bytes::Bytes;
-use super::error::ClipError;
 use super::wav::{self, Encoding, Samples};
+use crate::clip::error::ClipError;
 
 const HEADER: u64 = 24;
 

@@ -1,7 +1,7 @@
 //! Measuring the codebooks of a Vorbis setup header (Vorbis I, 3.2.1). Lewton allocates whatever they declare, and
 //! an allocation that fails ends the process, so one damaged byte could cost more than its clip.
 
-use super::error::ClipError;
+use crate::clip::error::ClipError;
 use std::io;
 use symphonia::core::io::{BitReaderRtl, ReadBitsRtl};
 
