@@ -23,7 +23,7 @@ pub fn expand(files: &mut Files<'_, '_>, first: &Rc<File>, limits: Limits) -> Re
         graph: Graph::default(),
         open: Vec::new(),
         externs: FxHashMap::default(),
-        out_of_range: FxHashSet::default(),
+        checked: FxHashSet::default(),
         depth: 0,
         spent: 0,
     };
@@ -46,8 +46,8 @@ struct Expander<'a, 'b, 'f> {
     open: Vec<(u32, Option<usize>)>,
     /// What each EXTERNPROTO turned out to be, by its file, its index and its base.
     externs: FxHashMap<(u32, usize, u32), Option<ProtoRef>>,
-    /// The fields of each file whose range has been warned of.
-    out_of_range: FxHashSet<(u32, &'static str)>,
+    /// The long lists that have been held against a range, by their address.
+    checked: FxHashSet<(usize, &'static str)>,
     depth: u64,
     spent: u64,
 }

@@ -43,12 +43,24 @@ pub struct Files<'a, 'f> {
     by_content: HashMap<(String, u64), Rc<File>>,
     /// For each file, the offsets that have been warned of. A PROTO used often is still one fault.
     warned: Vec<HashSet<u32>>,
+    /// Each file, field and range that has been warned of.
+    out_of_range: HashSet<(u32, &'static str, &'static str)>,
 }
 
 impl<'a, 'f> Files<'a, 'f> {
     pub fn new(fetch: &'a mut Fetch<'f>, limits: Limits) -> Self {
-        let (origins, warnings, by_reference, by_content, warned) = Default::default();
-        Self { origins, warnings, fetch, limits, text_bytes: 0, by_reference, by_content, warned }
+        let (origins, warnings, by_reference, by_content, warned, out_of_range) = Default::default();
+        Self {
+            origins,
+            warnings,
+            fetch,
+            limits,
+            text_bytes: 0,
+            by_reference,
+            by_content,
+            warned,
+            out_of_range,
+        }
     }
 
     pub fn add_first(&mut self, bytes: &[u8], name: &str) -> Result<Rc<File>, Error> {
@@ -104,9 +116,20 @@ impl<'a, 'f> Files<'a, 'f> {
         let warned = &mut self.warned[file as usize];
         if warned.len() <= MOST_WARNINGS && warned.insert(offset) {
             let problem = if warned.len() > MOST_WARNINGS { Problem::TooMany } else { problem() };
-            self.warnings
-                .push(Warning { location: self.origins[file as usize].lines.locate(offset), problem });
+            self.report(file, offset, problem);
         }
+    }
+
+    /// An exporter makes the same mistake in every node, so a file gets one warning for each field. These are
+    /// counted apart, so that none takes the place of a fault that costs sound.
+    pub fn warn_of_range(&mut self, file: u32, offset: u32, field: &'static str, expected: &'static str) {
+        if self.out_of_range.insert((file, field, expected)) {
+            self.report(file, offset, Problem::OutOfRange { field, expected });
+        }
+    }
+
+    fn report(&mut self, file: u32, offset: u32, problem: Problem) {
+        self.warnings.push(Warning { location: self.origins[file as usize].lines.locate(offset), problem });
     }
 }
 

@@ -1,5 +1,6 @@
 //! A node type: its name, its behaviour and its fields.
 
+use crate::range::Range;
 use crate::value::{FieldType, Value};
 use std::sync::Arc;
 
@@ -99,11 +100,13 @@ pub struct Interface {
     pub name: Arc<str>,
     pub kind: Kind,
     pub fields: Vec<Field>,
+    /// The index, name and range of each standard field that has one.
+    pub ranges: Vec<(usize, &'static str, &'static Range)>,
 }
 
 impl Interface {
     pub fn new(name: &str, kind: Kind) -> Self {
-        Self { name: name.into(), kind, fields: Vec::new() }
+        Self { name: name.into(), kind, fields: Vec::new(), ranges: Vec::new() }
     }
 
     #[inline]

@@ -33,6 +33,7 @@ mod limits;
 mod literal;
 mod parser;
 mod quotes;
+mod range;
 mod scene;
 mod source;
 mod standard;

@@ -3,6 +3,7 @@
 use crate::interface::{Access, Field, Interface, Kind};
 use crate::lexer::{Lexer, Next};
 use crate::literal::Literals;
+use crate::range::Range;
 use crate::value::FieldType;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock};
@@ -22,9 +23,13 @@ fn read() -> FxHashMap<&'static str, Arc<Interface>> {
         while !lexer.eat(Next::CloseBrace) {
             let access = Access::named(lexer.word()).expect("standard.txt is well formed");
             let field_type = FieldType::named(lexer.word()).expect("standard.txt is well formed");
-            let name = lexer.word().into();
+            let name = lexer.word();
             let default = literals.read(&mut lexer, field_type).value.unwrap_or_else(|| field_type.initial());
-            interface.fields.push(Field { name, access, field_type, default });
+            if lexer.eat_word("in") {
+                let range = Range::named(lexer.word()).expect("standard.txt is well formed");
+                interface.ranges.push((interface.fields.len(), name, range));
+            }
+            interface.fields.push(Field { name: name.into(), access, field_type, default });
         }
         types.insert(name, Arc::new(interface));
     }

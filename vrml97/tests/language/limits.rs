@@ -122,27 +122,6 @@ fn every_member_of_a_gzip_file_is_read_and_padding_is_no_fault() {
 }
 
 #[test]
-fn a_value_outside_its_range_is_reported_once_for_each_field() {
-    let nodes = [
-        ("Transform", "scale", "1 0 1"),
-        ("TimeSensor", "cycleInterval", "0"),
-        ("ProximitySensor", "size", "1 -1 1"),
-        ("Viewpoint", "fieldOfView", "45"),
-        ("NavigationInfo", "visibilityLimit", "-1"),
-        ("LOD", "range", "[ 9 3 ]"),
-        ("ScalarInterpolator", "key", "[ 1 0 ]"),
-    ];
-    for (node, field, value) in nodes {
-        clean(&format!("{node} {{}}"));
-        let told = crate::warnings(&load(&format!("{node} {{ {field} {value} }} ").repeat(2)));
-        assert!(
-            matches!(&told[..], [only] if only.starts_with(&format!("w.wrl:2:1: {field} should be"))),
-            "{told:?}"
-        );
-    }
-}
-
-#[test]
 fn a_place_is_right_however_long_the_lines_before_it() {
     for (lines, indent) in (0..140).flat_map(|lines| [0, 47, 48, 63, 64, 200].map(|indent| (lines, indent))) {
         let scene = load(&format!("{}{}USE nobody", "\n".repeat(lines), " ".repeat(indent)));

@@ -5,6 +5,7 @@ mod files;
 mod limits;
 mod places;
 mod protos;
+mod ranges;
 mod syntax;
 mod time;
 
