@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::files::{File, Files};
 use crate::graph::{Graph, Node, Place};
 use crate::interface::{Field, Kind};
+use crate::interpolate::first_value;
 use crate::limits::{Limits, with_stack};
 use crate::syntax::{self, Body, Definition};
 use crate::value::{NodeId, Value};
@@ -141,6 +142,14 @@ impl Expander<'_, '_, '_> {
 
         let given = self.fill(scope, written, id)?;
         self.check_ranges(id);
+        if kind == Kind::Interpolator
+            && let Some((port, first)) =
+                self.graph.port(id, "value_changed").zip(first_value(&self.graph[id]))
+        {
+            // Instances share their keys, but each has a value of its own, which can be a whole mesh.
+            self.spend(first.floats().len() / 64)?;
+            self.graph[port] = first;
+        }
         let strays = self.nodes(scope, &written.strays)?;
         let mut inner = match &proto {
             Some(proto) => self.instantiate(proto, id, &given)?,

@@ -87,6 +87,17 @@ impl Access {
     }
 }
 
+impl std::fmt::Display for Access {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Field => "a field",
+            Self::EventIn => "an eventIn",
+            Self::EventOut => "an eventOut",
+            Self::Exposed => "an exposedField",
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: Arc<str>,

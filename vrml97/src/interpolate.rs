@@ -4,15 +4,30 @@ use crate::graph::{Node, to_quaternion, to_rotation};
 use crate::value::Value;
 use glam::{Quat, Vec3};
 
-/// The node's value at `fraction`; `None` if it has no keys or too few values.
-pub fn interpolate(node: &Node, fraction: f32) -> Option<Value> {
-    let (keys, values) = (node.value("key")?.floats(), node.value("keyValue")?.floats());
-    let width = match node.type_name() {
+/// The numbers in one of its values.
+fn width(node: &Node) -> Option<usize> {
+    Some(match node.type_name() {
         "ScalarInterpolator" => 1,
         "PositionInterpolator" | "ColorInterpolator" => 3,
         "OrientationInterpolator" => 4,
-        _ => values.len().checked_div(3 * keys.len())? * 3,
-    };
+        _ => node.list::<3>("keyValue").len().checked_div(node.list::<1>("key").len())? * 3,
+    })
+}
+
+/// What `value_changed` holds before any event.
+pub fn first_value(node: &Node) -> Option<Value> {
+    let first = node.value("keyValue")?.floats().get(..width(node)?)?;
+    Some(match node.value("value_changed")? {
+        Value::Float(_) => Value::Float(first[0]),
+        Value::Vec3(_) => Value::Vec3(*first.first_chunk()?),
+        Value::Rotation(_) => Value::Rotation(*first.first_chunk()?),
+        _ => Value::Floats(first.into()),
+    })
+}
+
+/// The node's value at `fraction`; `None` if it has no keys or too few values.
+pub fn interpolate(node: &Node, fraction: f32) -> Option<Value> {
+    let (keys, values, width) = (node.value("key")?.floats(), node.value("keyValue")?.floats(), width(node)?);
     let keys = &keys[..keys.len().min(values.len().checked_div(width)?)];
     let next = keys.partition_point(|&key| key <= fraction);
     let (before, after) = (next.saturating_sub(1), next.min(keys.len().checked_sub(1)?));

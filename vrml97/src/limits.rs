@@ -10,7 +10,8 @@ pub struct Limits {
     /// How deep nodes, PROTOs and Inlines may nest. Default 1000.
     pub depth: u64,
     /// Nodes, references to nodes and routes, after PROTOs and Inlines are expanded. While a file is read, each
-    /// PROTO, field and unknown node that it declares counts as three. Default 4,000,000.
+    /// PROTO, field and unknown node that it declares counts as three. An interpolator counts once more for each 64
+    /// numbers that it sends. Default 4,000,000.
     pub instances: u64,
     /// Steps on all the paths that lead to a Sound, a Viewpoint or a sensor of the viewer, after USE is
     /// expanded. Default 1,000,000.

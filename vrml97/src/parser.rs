@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
                     self.expected("\"}\" to close the PROTO");
                     return Ok(false);
                 }
-                _ if self.declaration()? => {}
+                _ if self.declaration()? || self.skip_x3d_statement() => {}
                 _ if self.is_at_node() => {
                     let node = self.node()?;
                     self.scope.nodes.extend(node);

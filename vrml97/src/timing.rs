@@ -119,8 +119,12 @@ impl Timer {
     pub fn go_on(&mut self, node: &Node, span: Span) -> Option<f64> {
         self.is_fresh &= node.time("startTime") >= span.before;
         let cycles = self.cycles_at(node, span.now).floor();
-        (std::mem::replace(&mut self.cycles, cycles) < cycles)
-            .then(|| (node.time("startTime") + cycles * self.cycle(node)).min(span.now))
+        (std::mem::replace(&mut self.cycles, cycles) < cycles).then(|| self.cycle_start(node, span.now))
+    }
+
+    /// When its present cycle began.
+    pub fn cycle_start(&self, node: &Node, now: f64) -> f64 {
+        (node.time("startTime") + self.cycles * self.cycle(node)).min(now)
     }
 
     /// After `loop` has changed: FALSE lets the present cycle finish.

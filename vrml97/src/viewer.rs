@@ -46,10 +46,9 @@ impl Viewer {
         })
     }
 
-    /// A box with no volume holds nobody (6.38).
     pub(crate) fn is_inside(&self, region: &Region) -> bool {
         let offset = (self.position_in(region.world) - region.center).abs();
-        region.size.min_element() > 0.0 && offset.cmple(region.size / 2.0).all()
+        offset.cmple(region.size / 2.0).all()
     }
 
     /// Whether no side of the view has the whole box beyond it. That may say yes near a corner and never wrongly

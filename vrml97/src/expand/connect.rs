@@ -59,13 +59,16 @@ impl Expander<'_, '_, '_> {
         if !self.check_types(scope, link.offset, outer, own) {
             return Ok(None);
         }
-        if own_access.receives() && outer_access.receives() {
-            self.graph.routes.push(Route { from: outer, to: own });
-        }
-        if own_access.sends() && outer_access.sends() {
-            self.graph.routes.push(Route { from: own, to: outer });
-        }
+        let receives = own_access.receives() && outer_access.receives();
+        let sends = own_access.sends() && outer_access.sends();
         let inherits = own_access.has_value() && outer_access.has_value();
+        self.graph.routes.extend(receives.then_some(Route { from: outer, to: own }));
+        self.graph.routes.extend(sends.then_some(Route { from: own, to: outer }));
+        // Table 4.4 forbids more pairs, but those still pass something on, and worlds depend on it.
+        if !(receives || sends || inherits) {
+            let reason = || format!("IS cannot tie {own_access} to {outer_access}");
+            self.files.warn(scope.file.id, link.offset, || Problem::BadConnection(reason()));
+        }
         if inherits {
             self.graph[own] = self.graph[outer].clone();
         }

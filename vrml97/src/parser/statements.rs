@@ -27,24 +27,26 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads a statement that is not a node, if one is next.
+    /// Reads a ROUTE, a PROTO or an EXTERNPROTO, if one is next.
     pub(super) fn declaration(&mut self) -> Result<bool, Error> {
-        let (offset, start) = (self.offset(), self.lexer);
+        let offset = self.offset();
         // Most words are fields, which begin with a small letter.
         if !self.lexer.rest().first().is_some_and(u8::is_ascii_uppercase) {
             return Ok(false);
         }
-        // X3D's statements say nothing that sound needs; each has this many operands.
-        let operands = match self.lexer.word() {
-            "ROUTE" => {
-                self.route(offset)?;
-                return Ok(true);
-            }
-            "PROTO" | "EXTERNPROTO" => {
-                self.lexer = start;
-                return self.nested(Self::proto).map(|()| true);
-            }
+        match self.lexer.peek_word() {
+            "ROUTE" => self.route(offset)?,
+            "PROTO" | "EXTERNPROTO" => self.nested(Self::proto)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
 
+    /// Passes one of X3D's statements, if one is next. They say nothing that sound needs, and their words are
+    /// free for other use in VRML97.
+    pub(super) fn skip_x3d_statement(&mut self) -> bool {
+        let start = self.lexer;
+        let operands = match self.lexer.word() {
             "PROFILE" | "EXPORT" | "IMPORT" | "COMPONENT" => 1,
             "META" => 2,
             "UNIT" => 3,
@@ -52,17 +54,18 @@ impl<'a> Parser<'a> {
         };
         if operands == 0 || self.lexer.peek() == Next::OpenBrace {
             self.lexer = start;
-            return Ok(false);
+            return false;
         }
         (0..operands).for_each(|_| self.lexer.skip());
         if self.lexer.eat_word("AS") || self.lexer.eat_word(":") {
             self.lexer.skip();
         }
-        Ok(true)
+        true
     }
 
     fn route(&mut self, offset: u32) -> Result<(), Error> {
         self.spend(1)?;
+        self.lexer.skip();
         let from = self.route_end();
         let to = from.is_some() && self.lexer.peek_word().eq_ignore_ascii_case("TO");
         match from.zip(to.then(|| self.lexer.skip()).and_then(|()| self.route_end())) {

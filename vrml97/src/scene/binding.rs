@@ -18,8 +18,8 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    /// The first of each type is bound. One in an Inline counts only if the first file has none, since a world
-    /// that is a mere wrapper would otherwise have no viewpoint.
+    /// The first of each type is bound. None in an Inline counts, but for a Viewpoint if the first file has none,
+    /// since a world that is a mere wrapper would otherwise have no viewpoint.
     pub fn new(graph: &Graph, hierarchy: &Hierarchy) -> Self {
         let steps = hierarchy
             .steps
@@ -28,7 +28,11 @@ impl Bindings {
             .rev()
             .filter(|(_, step)| graph[step.node].kind == Kind::Viewpoint);
         let viewpoints: BTreeMap<_, _> = steps.map(|(at, step)| (step.node, at)).collect();
-        let is_bindable = |id: &NodeId| graph[*id].kind == Kind::Bindable || viewpoints.contains_key(id);
+        let is_bindable = |id: &NodeId| {
+            let Node { kind, place, .. } = graph[*id];
+            kind == Kind::Bindable && !place.is_inlined && !place.is_after_first
+                || viewpoints.contains_key(id)
+        };
         let mut candidates: Vec<_> = graph.ids().filter(is_bindable).collect();
         candidates.sort_by_key(|&id| graph[id].place.is_inlined);
         let stacks = candidates

@@ -63,17 +63,18 @@ impl Scene {
             }
         }
         // Only a stop ends a node here. Its cycle's own end waits for a tick, even when the cycle has no length.
-        let end = |scene: &mut Self, id: NodeId| scene.timers.get_mut(&id)?.stop(&scene.graph[id], now);
-        let ends: Vec<Option<f64>> = touched.iter().map(|&id| end(self, id)).collect();
+        let stop = |scene: &mut Self, id: NodeId| scene.timers.get_mut(&id)?.stop(&scene.graph[id], now);
+        let stopped: Vec<bool> = touched.iter().map(|&id| stop(self, id).is_some()).collect();
         for (port, value) in starts {
             if !self.is_active(port.node) {
                 self.publish(port, value);
             }
         }
-        for (id, end) in touched.into_iter().zip(ends) {
+        for (id, was_stopped) in touched.into_iter().zip(stopped) {
             // A route would carry only the first of FALSE and TRUE, so a restart says only TRUE.
-            if let (false, Some(end)) = (self.begin_if_due(id), end) {
-                self.announce_end(id, end);
+            if !self.begin_if_due(id) && was_stopped {
+                // A stop that is sent late counts as of now (6.50).
+                self.announce_end(id, now);
             }
         }
     }
@@ -90,7 +91,7 @@ impl Scene {
     }
 
     fn announce_end(&mut self, id: NodeId, end: f64) {
-        self.send_progress(id, self.timers[&id].last_fraction(&self.graph[id], end));
+        self.send_progress(id, self.timers[&id].last_fraction(&self.graph[id], end), end);
         self.emit(id, "isActive", Value::Bool(false));
     }
 
@@ -100,11 +101,13 @@ impl Scene {
         else {
             return false;
         };
-        let (began, fraction) =
-            (if timer.is_fresh { node.time("startTime") } else { span.now }, timer.fraction(node, span.now));
+        let (began, fraction) = (
+            if timer.is_fresh { node.time("startTime") } else { timer.cycle_start(node, span.now) },
+            timer.fraction(node, span.now),
+        );
         self.emit(id, "isActive", Value::Bool(true));
         self.emit(id, "cycleTime", Value::Time(began));
-        self.send_progress(id, fraction);
+        self.send_progress(id, fraction, span.now);
         true
     }
 
@@ -115,13 +118,13 @@ impl Scene {
         if let Some(began) = cycle_began {
             self.emit(id, "cycleTime", Value::Time(began));
         }
-        self.send_progress(id, fraction);
+        self.send_progress(id, fraction, span.now);
     }
 
-    fn send_progress(&mut self, id: NodeId, fraction: f32) {
+    fn send_progress(&mut self, id: NodeId, fraction: f32, time: f64) {
         if self.graph[id].kind == Kind::TimeSensor {
             self.emit(id, "fraction_changed", Value::Float(fraction));
-            self.emit(id, "time", Value::Time(self.span().now));
+            self.emit(id, "time", Value::Time(time));
         }
     }
 }

@@ -17,8 +17,8 @@ struct Sensor {
     node: NodeId,
     /// Its steps in the hierarchy. It senses the union of their boxes.
     steps: Vec<usize>,
-    /// Apart from `isActive`, which a trigger can also set.
-    holds_viewer: bool,
+    /// The step that senses the viewer. It is apart from `isActive`, which a trigger can also set.
+    sensing: Option<usize>,
 }
 
 impl Sensors {
@@ -29,7 +29,7 @@ impl Sensors {
                 steps.entry(step.node).or_default().push(at);
             }
         }
-        Self(steps.into_iter().map(|(node, steps)| Sensor { node, steps, holds_viewer: false }).collect())
+        Self(steps.into_iter().map(|(node, steps)| Sensor { node, steps, sensing: None }).collect())
     }
 }
 
@@ -42,32 +42,36 @@ impl Scene {
         let far = far.filter(|&far| far > 0.0).unwrap_or(f32::INFINITY);
         for sensor in &mut sensors.0 {
             let (id, node) = (sensor.node, &self.graph[sensor.node]);
-            // A disabled sensor sends nothing, not even that the viewer has left.
-            if !node.is("enabled") {
-                sensor.holds_viewer = false;
-                continue;
-            }
             let (center, size, is_proximity) =
                 (node.vector("center"), node.vector("size"), node.kind == Kind::ProximitySensor);
-            let shown = sensor.steps.iter().map(|&at| &self.hierarchy.steps[at]).filter(|step| step.is_shown);
-            let found = shown.map(|step| Region { world: step.world, center, size }).find(|region| {
+            // A disabled sensor sends nothing, not even that the viewer has left. Nor does one with no volume.
+            if !node.is("enabled") || is_proximity && size.min_element() <= 0.0 {
+                sensor.sensing = None;
+                continue;
+            }
+            let steps = &self.hierarchy.steps;
+            let found = sensor.steps.iter().copied().filter(|&at| steps[at].is_shown).find(|&at| {
+                let region = Region { world: steps[at].world, center, size };
                 if is_proximity {
-                    self.viewer.is_inside(region)
+                    self.viewer.is_inside(&region)
                 } else {
-                    self.viewer.sees(region, field_of_view, far)
+                    self.viewer.sees(&region, field_of_view, far)
                 }
             });
-            let has_changed = std::mem::replace(&mut sensor.holds_viewer, found.is_some()) != found.is_some();
+            let before = std::mem::replace(&mut sensor.sensing, found);
+            let has_changed = before.is_some() != found.is_some();
             if has_changed {
                 self.announce_crossing(id, found.is_some());
             }
-            if let Some(Region { world, .. }) = found.filter(|_| is_proximity) {
+            // The viewer's place is sent on leaving too.
+            if let Some(at) = found.or(before).filter(|_| is_proximity) {
+                let world = self.hierarchy.steps[at].world;
                 let position = Value::Vec3(self.viewer.position_in(world).into());
                 for (field, value) in [
                     ("position_changed", position),
                     ("orientation_changed", to_rotation(self.viewer.orientation_in(world))),
                 ] {
-                    if has_changed || self.graph[id].value(field) != Some(&value) {
+                    if value.is_finite() && (has_changed || self.graph[id].value(field) != Some(&value)) {
                         self.emit(id, field, value);
                     }
                 }

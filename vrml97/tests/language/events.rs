@@ -1,8 +1,8 @@
 //! Routes, interpolators, sensors and binding.
 
-use crate::{clean, floats, is, tick};
+use crate::{clean, floats, is, load_files, tick};
 use approx::assert_abs_diff_eq;
-use vrml97::{EventError, Scene, Value, Viewer};
+use vrml97::{EventError, Limits, Scene, Value, Viewer};
 
 fn stand(scene: &mut Scene, now: f64, position: [f32; 3], forward: [f32; 3]) {
     scene.tick(now, &Viewer { position, forward, ..Viewer::default() });
@@ -179,4 +179,39 @@ fn what_starts_a_clip_is_traced_through_timers_and_instances() {
         let clip = scene.source(scene.sounds().next().unwrap().node).unwrap();
         assert_eq!(scene.starters(clip, 1e9).iter().map(ToString::to_string).collect::<String>(), expected);
     }
+}
+
+#[test]
+fn an_interpolator_holds_its_first_value_before_any_event() {
+    for (kind, values, first) in [
+        ("Scalar", "4 8", &[4.0][..]),
+        ("Orientation", "0 1 0 5 1 0 0 1", &[0.0, 1.0, 0.0, 5.0]),
+        ("Coordinate", "1 2 3 4 5 6, 0 0 0 0 0 0", &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]),
+        ("Position", "", &[0.0; 3]),
+    ] {
+        let scene = clean(&format!("DEF I {kind}Interpolator {{ key [0 1] keyValue [{values}] }}"));
+        assert_eq!(floats(&scene, "I", "value_changed"), first);
+    }
+}
+
+#[test]
+fn a_proximity_sensor_says_where_the_viewer_left_and_is_off_with_no_volume() {
+    let mut scene = clean("Transform { translation 1 0 0 children DEF P ProximitySensor { size 4 4 4 } }");
+    for (now, x) in [(1.0, 0.0), (2.0, 4.0), (3.0, 9.0)] {
+        stand(&mut scene, now, [x, 0.0, 0.0], [0.0, 0.0, -1.0]);
+    }
+    assert_eq!(floats(&scene, "P", "position_changed"), [3.0, 0.0, 0.0]);
+    tick(&mut scene, 4.0);
+    scene.send("P", "size", Value::Vec3([4.0, 0.0, 4.0])).unwrap();
+    tick(&mut scene, 5.0);
+    assert_eq!(scene.value("P", "exitTime"), Ok(&Value::Time(2.0)));
+}
+
+#[test]
+fn what_is_in_an_inline_or_after_a_protos_first_node_is_not_bound_at_load() {
+    let world = "PROTO P [] { Group {} DEF Late Fog {} } P {} DEF Own Fog {} Inline { url \"a.wrl\" }";
+    let files = [("w.wrl", world), ("a.wrl", "DEF Inlined NavigationInfo {}")];
+    let mut scene = load_files(&files, Limits::default()).unwrap();
+    tick(&mut scene, 0.0);
+    assert_eq!(["Late", "Own", "Inlined"].map(|node| is(&scene, node, "isBound")), [false, true, false]);
 }

@@ -129,3 +129,10 @@ fn a_place_is_right_however_long_the_lines_before_it() {
         assert_eq!((location.line, location.column), (lines + 2, indent + 1));
     }
 }
+
+#[test]
+fn each_instance_of_an_interpolator_is_counted_with_the_mesh_that_it_sends() {
+    let morph = format!("CoordinateInterpolator {{ key 0 keyValue [ {} ] }}", "0 0 0 ".repeat(6400));
+    let text = format!("PROTO P [] {{ {morph} }} {}", "P {} ".repeat(400));
+    assert_eq!(refusal(&[("w.wrl", &text)]), "instances after expansion");
+}

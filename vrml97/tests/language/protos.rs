@@ -87,10 +87,22 @@ fn a_bad_connection_says_why() {
             "an SFBool cannot feed an SFFloat",
         ),
         ("PROTO P [] { Sound { intensity IS a } } P {}", "\"P\" has no field \"a\""),
+        (
+            "PROTO P [ eventIn SFBool a ] { Sound { spatialize IS a } } P {}",
+            "cannot tie a field to an eventIn",
+        ),
         ("Sound { intensity IS a }", "outside any PROTO"),
         ("DEF S Sound {} ROUTE S.intensity TO S.spatialize", "no eventIn \"spatialize\""),
         ("DEF S Sound {} ROUTE S.set_intensity TO S.priority", "no eventOut \"set_intensity\""),
     ] {
         assert!(matches!(&warnings(&load(text))[..], [only] if only.contains(message)), "{text}");
     }
+}
+
+#[test]
+fn a_field_may_have_the_name_of_one_of_x3ds_statements() {
+    let scene = clean(
+        "PROTO P [ field SFVec3f UNIT 0 0 0 ] { Transform { translation IS UNIT children Sound {} } } P { UNIT 1 2 3 }",
+    );
+    assert_eq!(sound_positions(&scene), [[1.0, 2.0, 3.0]]);
 }

@@ -125,3 +125,24 @@ fn a_disabled_timer_stops_and_goes_on_in_phase() {
     });
     assert_eq!(states, [(false, 0.5), (true, 0.75)]);
 }
+
+#[test]
+fn a_timers_last_time_is_its_end_and_a_stop_that_is_sent_late_counts_as_of_now() {
+    let last = |scene: &Scene| (scene.value("C", "time").cloned(), floats(scene, "C", "fraction_changed")[0]);
+    for (fields, end, fraction) in [("", 104.0, 1.0), ("loop TRUE stopTime 105", 105.0, 0.25)] {
+        let mut scene = clean(&format!("DEF C TimeSensor {{ startTime 100 cycleInterval 4 {fields} }}"));
+        [101.0, 110.0].into_iter().for_each(|now| tick(&mut scene, now));
+        assert_eq!(last(&scene), (Ok(Value::Time(end)), fraction));
+    }
+    let mut scene = clean("DEF C TimeSensor { loop TRUE cycleInterval 4 }");
+    send(&mut scene, "stopTime", Value::Time(LOAD), 2.0);
+    assert_eq!(last(&scene), (Ok(Value::Time(LOAD + 2.0)), 0.75));
+}
+
+#[test]
+fn a_timer_that_is_joined_part_way_starts_a_clip_in_step_with_its_cycle() {
+    let (scene, clip) =
+        clip("", "DEF T TimeSensor { loop TRUE cycleInterval 10 } ROUTE T.cycleTime TO C.startTime");
+    assert_eq!(scene.value("T", "cycleTime"), Ok(&Value::Time(LOAD - 1.0)));
+    assert_eq!(scene.playback(clip).position, Some(1.0));
+}
