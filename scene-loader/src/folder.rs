@@ -87,9 +87,9 @@ impl Folder {
 
 impl Resolver for Folder {
     fn open(&self, reference: &str) -> Result<Box<dyn Resource>, ResolveError> {
-        if Url::parse(reference) != Err(url::ParseError::RelativeUrlWithoutBase)
-            || reference.starts_with("//")
-        {
+        // As glTF 2.0 recommends (section 2.8), and as a URL parser does.
+        let tidied = reference.trim_matches(|c| c <= ' ').replace(['\t', '\n', '\r'], "");
+        if Url::parse(&tidied) != Err(url::ParseError::RelativeUrlWithoutBase) || tidied.starts_with("//") {
             return Err(ResolveError::NotAPath);
         }
         if reference.len() > LONGEST_REFERENCE {
@@ -97,7 +97,7 @@ impl Resolver for Folder {
                 "its name is longer than {LONGEST_REFERENCE} bytes"
             )));
         }
-        let path = reference.split(['?', '#']).next().unwrap_or_default();
+        let path = tidied.split(['?', '#']).next().unwrap_or_default();
         let bytes = Vec::from_iter(percent_decode_str(path));
         // Old tools encoded the bytes of Latin-1.
         let path = str::from_utf8(&bytes)

@@ -2,12 +2,14 @@
 
 mod accessors;
 mod container;
-mod json;
+mod items;
 mod keyframes;
 mod meshes;
-mod nodes;
+mod node;
 mod outline;
 mod parts;
+mod root;
+mod scene;
 mod silences;
 mod views;
 
@@ -21,11 +23,11 @@ use crate::warning::{Cause, Warning};
 use crate::world::World;
 use accessors::Accessors;
 pub use container::Container;
-use json::Root;
 use meshes::Meshes;
-use nodes::{Place, Scene};
 use omi_audio::dialects::{Origins, Translation, Translator};
 use omi_audio::model::{Document, EmitterKind};
+use root::Root;
+use scene::{Place, Scene};
 use scene_bridge::Bridge;
 use std::sync::Arc;
 use views::Views;
@@ -40,12 +42,16 @@ pub fn load<'a>(
     let text = container.text();
     let root = Root::parse(&text, options.limits.extension_values)?;
     let (mut warnings, scenes) = (Vec::new(), root.scene_names());
+    warnings.extend(
+        root.later_version().map(|version| Warning::new("/asset/minVersion", Cause::LaterVersion(version))),
+    );
 
     let mut translator = Translator::new(&root.extensions);
     let chosen = chosen_scene(&root, &scenes, options, &mut warnings)?;
-    let scene = chosen
-        .map(|index| nodes::read_scene(&root, index, options.reads_geometry, &mut translator, &mut warnings));
-    let mut scene = scene.unwrap_or_else(|| Scene { node_count: root.nodes.len(), ..Scene::default() });
+    let mut scene = match chosen {
+        Some(index) => scene::read(&root, index, options, &mut translator, &mut warnings)?,
+        None => Scene { node_count: root.nodes.len(), ..Scene::default() },
+    };
     let outlines = outline::read(&root, &mut translator, &mut warnings);
     let Translation { document, origins, problems, mut surroundings, zone_nodes, listener_node, .. } =
         translator.finish();
@@ -54,7 +60,7 @@ pub fn load<'a>(
     );
 
     let mut bridge = bridge(document, &origins, &scene.places, options, &mut warnings)?;
-    if root.uses(nodes::ENVIRONMENT) {
+    if root.uses(scene::ENVIRONMENT) {
         scene.place(&mut surroundings.zones, &zone_nodes, listener_node);
         *bridge.surroundings_mut() = surroundings;
     }
@@ -119,7 +125,7 @@ fn bridge(
     warnings: &mut Vec<Warning>,
 ) -> Result<Bridge, Error> {
     // Places times sources can be far more than the file's size suggests.
-    let sources = places.iter().map(|place| document.emitters[place.emitter].sources.len() as u64);
+    let sources = places.iter().map(|place| document.emitters[place.emitter].sources.len().max(1) as u64);
     options.limits.check_placed_sources(sources.sum())?;
     for emitter in &mut document.emitters {
         if let (EmitterKind::Positional(positional), Some(rule)) = (&mut emitter.kind, options.beyond_max) {

@@ -17,7 +17,8 @@ pub struct Limits {
     /// Bytes of all the world's clips in memory, as [`Clip::decoded_bytes`](omi_audio::Clip::decoded_bytes)
     /// counts them. Default 1 GiB, which is 46 minutes of stereo. Streamed clips do not count.
     pub decoded_bytes: u64,
-    /// Sources, counted once for each place where their emitter stands. Default 1,000,000.
+    /// Sources, counted once for each place where their emitter stands. An emitter with none counts as one.
+    /// Default 1,000,000.
     pub placed_sources: u64,
     /// Bytes of the keyframes that sound depends on, at four to a number. Default 512 MiB.
     pub animation_bytes: u64,

@@ -67,6 +67,12 @@ pub enum Cause {
     /// A part of the scene is not what glTF allows, and is left out; holds the reason.
     #[error("{0}; left out")]
     Malformed(String),
+    /// A node's matrix does not end in the row 0, 0, 0, 1.
+    #[error("a matrix is written by columns, and its last row must be 0, 0, 0, 1; using that row")]
+    Projective,
+    /// The file's `minVersion`, which this holds, is later than 2.0.
+    #[error("the file needs glTF {0:.20?}, and is read as 2.0")]
+    LaterVersion(String),
     /// Geometry that was wanted for occlusion could not be read.
     #[error("{reason}; left out of occlusion{}", likewise(*others))]
     Geometry {

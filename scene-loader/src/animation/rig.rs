@@ -1,7 +1,7 @@
 //! The nodes that can move an emitter, a zone, the camera or a wall.
 
 use super::curve::rotation;
-use glam::{Mat4, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat4, Vec4, Vec4Swizzles};
 use omi_audio::Pose;
 use scene_bridge::Bridge;
 use std::ops::Range;
@@ -16,6 +16,7 @@ pub enum Part {
 /// A node's transform within its parent.
 #[derive(Clone, Copy, Debug)]
 pub enum Local {
+    /// Its last row is not used.
     Matrix(Mat4),
     /// Indexed by [`Part`].
     Parts([Vec4; 3]),
@@ -24,7 +25,7 @@ pub enum Local {
 impl Local {
     pub fn matrix(&self) -> Mat4 {
         match *self {
-            Self::Matrix(matrix) => matrix,
+            Self::Matrix(matrix) => Affine3A::from_mat4(matrix).into(),
             Self::Parts([translation, turn, scale]) => {
                 Mat4::from_scale_rotation_translation(scale.xyz(), rotation(turn), translation.xyz())
             }
@@ -34,8 +35,8 @@ impl Local {
     /// glTF forbids animating a node that has a matrix, but viewers take the matrix apart.
     pub fn parts(&self) -> [Vec4; 3] {
         match *self {
-            Self::Matrix(matrix) => {
-                let (scale, turn, translation) = matrix.to_scale_rotation_translation();
+            Self::Matrix(_) => {
+                let (scale, turn, translation) = self.matrix().to_scale_rotation_translation();
                 [translation.extend(0.0), turn.into(), scale.extend(0.0)]
             }
             Self::Parts(parts) => parts,

@@ -1,6 +1,6 @@
 //! Reading an accessor's numbers (glTF 2.0, section 3.6.2), and no other bytes of its buffer.
 
-use super::json::Root;
+use super::root::Root;
 use super::views::Views;
 use crate::limits::Limits;
 use crate::resolver::{ResolveError, Resolver};

@@ -1,8 +1,8 @@
 //! Loading the channels that sound depends on, and the nodes that they move.
 
 use super::accessors::Accessors;
-use super::nodes::Scene;
 use super::outline::{Driven, Outline};
+use super::scene::Scene;
 use crate::animation::{Animation, Animator, Cargo, Channel, Curve, Interpolation, Local, Part, Rig, Target};
 use crate::warning::{Cause, Warning};
 use glam::Vec4;

@@ -1,7 +1,7 @@
 //! Reading a mesh's triangles (glTF 2.0, section 3.7.2).
 
 use super::accessors::Accessors;
-use super::json::Items;
+use super::items::Items;
 use crate::limits::TRIANGLES_KEPT;
 use crate::walls::{Faults, Mesh, Triangle};
 use serde::Deserialize;

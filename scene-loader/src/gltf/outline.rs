@@ -1,6 +1,6 @@
 //! What each animation drives and how long it is, from the JSON alone.
 
-use super::json::Root;
+use super::root::Root;
 use crate::animation::Part;
 use crate::warning::{Cause, Warning};
 use gltf::json::animation::Sampler;

@@ -1,6 +1,6 @@
 //! The reasons, beside faults, for which a file says less than its author meant.
 
-use super::json::Root;
+use super::root::Root;
 use crate::warning::{Cause, Warning};
 use omi_audio::dialects::Origins;
 use scene_bridge::Bridge;

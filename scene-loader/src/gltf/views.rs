@@ -1,6 +1,6 @@
 //! From a buffer view to where its bytes are.
 
-use super::json::Root;
+use super::root::Root;
 use crate::buffer::{Buffer, Span};
 use crate::resolver::ResolveError;
 use gltf::json::buffer;

@@ -18,6 +18,11 @@ struct Fault {
 
 impl Faults {
     pub fn add(&mut self, location: impl FnOnce() -> String, reason: &str) {
+        // Millions of nodes can have the very same fault.
+        if let Some(fault) = self.0.iter_mut().find(|fault| fault.reason == reason) {
+            fault.others += 1;
+            return;
+        }
         let mut kind = reason.replace(|c: char| c.is_ascii_digit(), "");
         let mut reason = reason;
         if self.0.len() >= MOST_KINDS && self.0.iter().all(|fault| fault.kind != kind) {

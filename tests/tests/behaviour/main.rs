@@ -21,6 +21,7 @@ mod errors;
 mod events;
 mod generators;
 mod gltf_corpus;
+mod gltf_rules;
 mod gltf_walls;
 mod graph;
 mod khr;

@@ -1,11 +1,12 @@
 //! Walking one scene to find where its emitters, its camera and its meshes stand.
 
-use super::json::Root;
-use super::parts::Holder;
+use super::node::Node;
+use super::root::Root;
 use crate::animation::Local;
+use crate::error::Error;
+use crate::options::Options;
 use crate::warning::{Cause, Warning};
-use glam::{Mat4, Vec3, Vec4};
-use gltf::json::{Index, Node};
+use glam::{Mat4, Vec4};
 use omi_audio::Pose;
 use omi_audio::dialects::Translator;
 use omi_audio::khr::ProblemKind;
@@ -45,12 +46,18 @@ pub struct Step {
 }
 
 impl Step {
-    /// A rotation must be of length 1, which exporters round.
-    fn bad_rotation(&self) -> Option<Warning> {
-        let Local::Parts([_, rotation, _]) = self.local else { return None };
-        let kind = ProblemKind::NotUnit { length: rotation.length() };
-        ((rotation.length() - 1.0).abs() > 0.01)
-            .then(|| Warning::new(format!("/nodes/{}/rotation", self.node), Cause::Field(kind)))
+    /// A rotation must be of length 1, and a matrix must end in the row 0, 0, 0, 1. Exporters round both.
+    fn bad_transform(&self) -> Option<Warning> {
+        let (member, cause) = match self.local {
+            Local::Parts([_, rotation, _]) if (rotation.length() - 1.0).abs() > 0.01 => {
+                ("rotation", Cause::Field(ProblemKind::NotUnit { length: rotation.length() }))
+            }
+            Local::Matrix(matrix) if !matrix.row(3).abs_diff_eq(Vec4::W, 0.001) => {
+                ("matrix", Cause::Projective)
+            }
+            _ => return None,
+        };
+        Some(Warning::new(format!("/nodes/{}/{member}", self.node), cause))
     }
 }
 
@@ -69,16 +76,16 @@ pub struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SceneFields {
-    nodes: Vec<Index<Node>>,
+    nodes: Vec<u32>,
 }
 
-pub fn read_scene(
+pub fn read(
     root: &Root<'_>,
     index: usize,
-    reads_geometry: bool,
+    options: &Options,
     translator: &mut Translator,
     warnings: &mut Vec<Warning>,
-) -> Scene {
+) -> Result<Scene, Error> {
     let mut scene = Scene { node_count: root.nodes.len(), ..Scene::default() };
     let mut warn = |location: String, reason| warnings.push(Warning::new(location, Cause::Malformed(reason)));
     let SceneFields { nodes: tops } = root.scenes.get(index).unwrap_or_else(|reason| {
@@ -90,30 +97,35 @@ pub fn read_scene(
 
     let mut visited = vec![false; root.nodes.len()];
     // A stack of our own, so that depth costs no more than breadth.
-    let mut stack: Vec<_> = tops.iter().rev().map(|node| (node.value(), None)).collect();
+    let mut stack: Vec<_> = tops.iter().rev().map(|&node| (node as usize, None)).collect();
     while let Some((index, parent)) = stack.pop() {
         scene.leave_all_below(parent);
-        let was_visited = visited.get_mut(index).is_some_and(|visited| std::mem::replace(visited, true));
-        let node = if was_visited {
+        let mut warn_of = |key: &str, reason| warn(format!("/nodes/{index}/{key}"), reason);
+        let node = if visited.get_mut(index).is_some_and(|visited| std::mem::replace(visited, true)) {
             Err("it is reached again, by a cycle or a second parent".into())
         } else {
-            root.nodes.get_what_fits(index, |key, reason| warn(format!("/nodes/{index}/{key}"), reason))
+            root.nodes.get_what_fits(index, &mut warn_of)
         };
-        let extensions = if was_visited { Value::Null } else { root.nodes.extensions(index) };
-        let is_marked = extensions.get(ENVIRONMENT).is_some();
-        let emitters = || translator.node(index, &extensions);
-        let mesh = || reads_geometry.then(|| Holder::mesh_of(root, index)).flatten();
-        match node.and_then(|node| scene.visit(index, node, parent, mesh(), is_marked, emitters)) {
-            Ok(children) => {
-                stack.extend(children.iter().rev().map(|child| (child.value(), Some(scene.steps.len() - 1))))
-            }
+        let children = node.and_then(|node: Node| {
+            let extensions = node.extensions().unwrap_or_else(|error| {
+                warn_of("extensions", error.to_string());
+                Value::Null
+            });
+            scene.visit(index, &node, &extensions, parent, options.reads_geometry, translator)?;
+            Ok(node.children)
+        });
+        match children {
+            Ok(children) => stack
+                .extend(children.iter().rev().map(|&child| (child as usize, Some(scene.steps.len() - 1)))),
             Err(reason) => warn(format!("/nodes/{index}"), reason),
         }
+        // Each place counts for one source at least, so the rest need not be read.
+        options.limits.check_placed_sources(scene.places.len() as u64)?;
     }
     scene.leave_all_below(None);
-    warnings.extend(scene.steps.iter().filter_map(Step::bad_rotation));
+    warnings.extend(scene.steps.iter().filter_map(Step::bad_transform));
     scene.camera.into_iter().for_each(|(node, _)| translator.set_camera(node));
-    scene
+    Ok(scene)
 }
 
 impl Scene {
@@ -132,17 +144,17 @@ impl Scene {
         }
     }
 
-    /// Adds a step, and returns the node's children.
+    /// Adds a step. The error is a reason to show.
     fn visit(
         &mut self,
         index: usize,
-        node: Node,
+        node: &Node,
+        extensions: &Value,
         parent: Option<usize>,
-        mesh: Option<Result<usize, &'static str>>,
-        is_marked: bool,
-        emitters: impl FnOnce() -> Vec<usize>,
-    ) -> Result<Vec<Index<Node>>, String> {
-        let local = local(&node);
+        reads_geometry: bool,
+        translator: &mut Translator,
+    ) -> Result<(), String> {
+        let local = node.local();
         let world = parent.map_or(Mat4::IDENTITY, |parent| self.steps[parent].world) * local.matrix();
         if !world.is_finite() {
             return Err("its transform is too large to work with".into());
@@ -152,10 +164,14 @@ impl Scene {
         if is_camera {
             self.camera = Some((index, pose));
         }
-        let (first, node_name) = (self.places.len(), node.name.map(Arc::from));
-        let place = |emitter| Place { emitter, node: Some((index, pose)), node_name: node_name.clone() };
-        self.places.extend(emitters().into_iter().map(place));
-        let places = first..self.places.len();
+        let first = self.places.len();
+        if !extensions.is_null() {
+            let node_name = node.name.as_deref().map(Arc::from);
+            let place = |emitter| Place { emitter, node: Some((index, pose)), node_name: node_name.clone() };
+            self.places.extend(translator.node(index, extensions).into_iter().map(place));
+        }
+        let (places, is_marked) = (first..self.places.len(), extensions.get(ENVIRONMENT).is_some());
+        let mesh = node.mesh(extensions).filter(|_| reads_geometry);
         let mut carrier =
             (is_camera || is_marked || mesh.is_some() || !places.is_empty()).then_some(self.steps.len());
         self.steps.push(Step {
@@ -172,23 +188,12 @@ impl Scene {
         while let Some(step) = carrier.map(|step| &mut self.steps[step]).filter(|step| !step.carries) {
             (step.carries, carrier) = (true, step.parent);
         }
-        Ok(node.children.unwrap_or_default())
+        Ok(())
     }
 
     fn leave_all_below(&mut self, step: Option<usize>) {
         while self.steps.len() > step.map_or(0, |step| step + 1)
             && self.steps.pop_if(|last| !last.carries).is_some()
         {}
-    }
-}
-
-fn local(node: &Node) -> Local {
-    match &node.matrix {
-        Some(matrix) => Local::Matrix(Mat4::from_cols_array(matrix)),
-        None => Local::Parts([
-            node.translation.map_or(Vec3::ZERO, Vec3::from).extend(0.0),
-            node.rotation.map_or(Vec4::W, |rotation| rotation.0.into()),
-            node.scale.map_or(Vec3::ONE, Vec3::from).extend(0.0),
-        ]),
     }
 }

@@ -1,0 +1,95 @@
+//! One of a glTF document's lists. Each item stays text until it is asked for, so geometry costs only a scan,
+//! and one bad item costs only itself.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+#[derive(Default, Deserialize)]
+pub struct Items<'a>(#[serde(borrow)] Option<Vec<&'a RawValue>>);
+
+impl Items<'_> {
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, Vec::len)
+    }
+
+    /// The error is a reason to show.
+    pub fn get<T: DeserializeOwned>(&self, index: usize) -> Result<T, String> {
+        let text = self.text(index)?;
+        serde_json::from_str(text)
+            .or_else(|_| serde_json::from_value(tidied(text)?))
+            .map_err(|error| error.to_string())
+    }
+
+    /// For a type whose members are all optional: one that is malformed is given to `report`, and left out.
+    pub fn get_what_fits<T: DeserializeOwned>(
+        &self,
+        index: usize,
+        mut report: impl FnMut(&str, String),
+    ) -> Result<T, String> {
+        self.get(index).or_else(|_| {
+            let mut fields = tidied(self.text(index)?).map_err(|error| error.to_string())?;
+            if let Some(members) = fields.as_object_mut() {
+                members.retain(|key, member| {
+                    serde_json::from_value::<T>(json!({key: member}))
+                        .map_err(|error| report(key, error.to_string()))
+                        .is_ok()
+                });
+            }
+            serde_json::from_value(fields).map_err(|error| error.to_string())
+        })
+    }
+
+    /// An item's `extensions`, or null.
+    pub fn extensions(&self, index: usize) -> Value {
+        #[derive(Deserialize)]
+        struct Extended {
+            extensions: Value,
+        }
+        // Most items have none, and a search is quicker than a parse. A key could also be spelled with escapes.
+        let may_have = self.text(index).is_ok_and(|text| text.contains("extensions") || text.contains('\\'));
+        may_have
+            .then(|| self.get::<Extended>(index).ok())
+            .flatten()
+            .map(|item| item.extensions)
+            .unwrap_or_default()
+    }
+
+    fn text(&self, index: usize) -> Result<&str, String> {
+        Ok(self.0.as_ref().and_then(|items| items.get(index)).ok_or("it does not exist")?.get())
+    }
+}
+
+/// An item without the habits of exporters that the typed structures refuse.
+fn tidied(text: &str) -> serde_json::Result<Value> {
+    let mut value: Value = serde_json::from_str(text)?;
+    if let Some(members) = value.as_object_mut() {
+        // A buffer view's `target` is for the GPU, and its faults should not cost a sound.
+        members.retain(|key, member| key != "target" && (key != "extensions" || member.is_object()));
+        // A negative index then costs only itself, as one that is too large does.
+        let lists = members.iter_mut().filter(|(key, _)| ["nodes", "children"].contains(&key.as_str()));
+        let indices = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
+        indices.filter(|index| index.as_f64() < Some(0.0)).for_each(|index| *index = u32::MAX.into());
+    }
+    tidy(&mut value);
+    Ok(value)
+}
+
+/// Drops `null`, and `extras`, which the `gltf` crate takes only as an object. Makes an index that is written `0.0` whole.
+fn tidy(value: &mut Value) {
+    match value {
+        Value::Object(members) => {
+            members.retain(|key, member| !member.is_null() && key != "extras");
+            members.values_mut().for_each(tidy);
+        }
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Number(number)
+            if let Some(float) = number.as_f64()
+                && float == float as u32 as f64 =>
+        {
+            *value = (float as u32).into();
+        }
+        _ => {}
+    }
+}
