@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod recording;
+mod room;
 mod work;
 
 pub use arrivals::{Arrivals, Fallbacks};

@@ -1,5 +1,6 @@
 //! From one reference to a clip, within the limits.
 
+use super::room::Turn;
 use crate::buffer::Span;
 use crate::fetch;
 use crate::options::{Decoder, Options};
@@ -8,14 +9,19 @@ use crate::warning::Cause;
 use omi_audio::model::{AudioData, EmitterKind};
 use omi_audio::{Clip, ClipError, Format, Play, Pose, SampleRate, Storage};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A clip and its flaws, or no clip and the reason.
 #[derive(Clone)]
 pub struct Outcome {
     pub clip: Option<Clip>,
     pub causes: Vec<Cause>,
+}
+
+impl From<Cause> for Outcome {
+    fn from(cause: Cause) -> Self {
+        Self { clip: None, causes: vec![cause] }
+    }
 }
 
 /// What all of a world's recordings are loaded with.
@@ -28,7 +34,7 @@ pub struct Means {
     /// Whether the world asks for the length of each clip.
     pub needs_lengths: bool,
     clip_bytes: u64,
-    decoded_bytes_left: AtomicU64,
+    pub decoded_bytes: u64,
 }
 
 impl Means {
@@ -41,7 +47,7 @@ impl Means {
             examines_streams: options.examines_streams,
             needs_lengths: false,
             clip_bytes: options.limits.clip_bytes,
-            decoded_bytes_left: options.limits.decoded_bytes.into(),
+            decoded_bytes: options.limits.decoded_bytes,
         }
     }
 }
@@ -60,7 +66,16 @@ pub struct Recording<'a> {
     pub uses: Vec<(EmitterKind, bool)>,
     /// How many placed sources may play it.
     pub players: u64,
-    outcome: OnceLock<Outcome>,
+    progress: Mutex<Progress>,
+}
+
+enum Progress {
+    Unread,
+    /// It has yet to be given its memory.
+    Decoded(Clip),
+    /// It has yet to be told how much was left at its turn.
+    TooLarge,
+    Done(Outcome),
 }
 
 impl<'a> Recording<'a> {
@@ -71,54 +86,81 @@ impl<'a> Recording<'a> {
             media_type,
             uses: Vec::new(),
             players: 0,
-            outcome: OnceLock::new(),
+            progress: Progress::Unread.into(),
         }
     }
 
+    /// The most memory that it can take.
+    pub fn claim(&self, means: &Means) -> u64 {
+        if means.decoder.is_some() { u64::MAX } else { self.storage(means).threshold() }
+    }
+
     /// Loads it, unless that is done or another thread is at it.
-    pub fn outcome(&self, means: &Means) -> &Outcome {
-        self.outcome.get_or_init(|| {
-            let reference = || self.reference.clone();
-            // The application's own resolver and decoder run here, and their faults should cost one clip too.
-            let failed = |_| Ok(Err(ClipError::Damaged("its resolver or decoder panicked".into())));
-            let cause = match catch_unwind(AssertUnwindSafe(|| self.load(means))).unwrap_or_else(failed) {
-                Ok(Ok(clip)) => {
-                    let flaws =
-                        clip.flaws().iter().map(|&flaw| Cause::Flawed { reference: reference(), flaw });
-                    return Outcome { causes: flaws.collect(), clip: Some(clip) };
-                }
-                Ok(Err(error)) => Cause::Undecodable { reference: reference(), error },
-                Err(error) => Cause::Unresolved { reference: reference(), error },
-            };
-            Outcome { clip: None, causes: vec![cause] }
-        })
-    }
-
-    fn load(&self, means: &Means) -> Result<Result<Clip, ClipError>, ResolveError> {
-        let file = match &self.whereabouts {
-            Whereabouts::Uri(uri) => fetch::open_within(&*means.resolver, uri, means.clip_bytes)?,
-            Whereabouts::View(span) => span.clone()?.open(&*means.resolver, means.clip_bytes)?,
+    pub fn outcome(&self, means: &Means, turn: &Turn<'_>) -> Outcome {
+        let progress = || self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = {
+            let mut progress = progress();
+            if let Progress::Unread = *progress {
+                *progress = self.read(means, turn.bytes_left());
+            }
+            match &*progress {
+                Progress::Done(outcome) => return outcome.clone(),
+                Progress::Decoded(clip) if clip.is_streamed() => 0,
+                Progress::Decoded(clip) => clip.decoded_bytes(),
+                _ => u64::MAX,
+            }
         };
-        Ok(self.decode(file, means).inspect(|clip| self.make_ready(clip, means)))
+        // Not under the lock, since an earlier job may want this recording too.
+        turn.wait_for(bytes);
+        let mut progress = progress();
+        let outcome = match &*progress {
+            Progress::Done(outcome) => outcome.clone(),
+            Progress::Decoded(clip) if turn.take(bytes) => self.made_ready(clip, means),
+            _ => self.undecodable(ClipError::TooLarge { max_bytes: turn.bytes_left() }),
+        };
+        *progress = Progress::Done(outcome.clone());
+        outcome
     }
 
-    fn decode(&self, mut file: Box<dyn Resource>, means: &Means) -> Result<Clip, ClipError> {
-        let left = &means.decoded_bytes_left;
+    fn read(&self, means: &Means, most: u64) -> Progress {
+        // The application's own resolver and decoder run here, and their faults should cost one clip too.
+        let failed = |_| Ok(Err(ClipError::Damaged("its resolver or decoder panicked".into())));
+        let load = || self.open(means).map(|file| self.decode(file, means, most));
+        match catch_unwind(AssertUnwindSafe(load)).unwrap_or_else(failed) {
+            Ok(Ok(clip)) => Progress::Decoded(clip),
+            Ok(Err(ClipError::TooLarge { max_bytes })) if max_bytes == most => Progress::TooLarge,
+            Ok(Err(error)) => Progress::Done(self.undecodable(error)),
+            Err(error) => {
+                Progress::Done(Cause::Unresolved { reference: self.reference.clone(), error }.into())
+            }
+        }
+    }
+
+    fn undecodable(&self, error: ClipError) -> Outcome {
+        Cause::Undecodable { reference: self.reference.clone(), error }.into()
+    }
+
+    fn open(&self, means: &Means) -> Result<Box<dyn Resource>, ResolveError> {
+        match &self.whereabouts {
+            Whereabouts::Uri(uri) => fetch::open_within(&*means.resolver, uri, means.clip_bytes),
+            Whereabouts::View(span) => span.clone()?.open(&*means.resolver, means.clip_bytes),
+        }
+    }
+
+    fn decode(&self, mut file: Box<dyn Resource>, means: &Means, most: u64) -> Result<Clip, ClipError> {
         let start = fetch::read_range(&mut file, 0..if means.decoder.is_some() { u64::MAX } else { 64 })?;
-        let storage = match means.storage {
+        match means.decoder.as_ref().and_then(|decoder| decoder(&start, self.media_type.as_deref())) {
+            Some(result) => result,
+            None if self.is_bare_samples(&start) => Err(ClipError::Unsupported(BARE_SAMPLES.into())),
+            None => Clip::from_reader(file, self.storage(means), most),
+        }
+    }
+
+    fn storage(&self, means: &Means) -> Storage {
+        match means.storage {
             Storage::Memory => Storage::Memory,
             other => Storage::StreamAbove(other.threshold().saturating_mul(self.players)),
-        };
-        let clip =
-            match means.decoder.as_ref().and_then(|decoder| decoder(&start, self.media_type.as_deref())) {
-                Some(result) => result,
-                None if self.is_bare_samples(&start) => Err(ClipError::Unsupported(BARE_SAMPLES.into())),
-                None => Clip::from_reader(file, storage, left.load(Ordering::Relaxed)),
-            }?;
-        let bytes = if clip.is_streamed() { 0 } else { clip.decoded_bytes() };
-        left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes))
-            .map_err(|max_bytes| ClipError::TooLarge { max_bytes })?;
-        Ok(clip)
+        }
     }
 
     /// Godot embeds these. Searched for MP3 frames, they could play as noise.
@@ -129,17 +171,21 @@ impl<'a> Recording<'a> {
     }
 
     /// Conversion takes as long as decoding, and would stall the update that first plays the clip.
-    fn make_ready(&self, clip: &Clip, means: &Means) {
+    fn made_ready(&self, clip: &Clip, means: &Means) -> Outcome {
         if means.examines_streams {
             clip.examine();
         }
         if means.needs_lengths {
             clip.frames();
         }
-        let Some(rate) = means.convert_to else { return };
-        for &(kind, looping) in &self.uses {
-            Play::emitter(kind, Pose::default()).looping(looping).prepare(clip, rate);
+        if let Some(rate) = means.convert_to {
+            for &(kind, looping) in &self.uses {
+                Play::emitter(kind, Pose::default()).looping(looping).prepare(clip, rate);
+            }
         }
+        let flaws =
+            clip.flaws().iter().map(|&flaw| Cause::Flawed { reference: self.reference.clone(), flaw });
+        Outcome { causes: flaws.collect(), clip: Some(clip.clone()) }
     }
 }
 

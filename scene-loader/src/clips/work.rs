@@ -1,7 +1,8 @@
 //! Which recordings a world needs, and the threads that load them.
 
 use super::arrivals::{Arrival, Arrivals, Fallbacks};
-use super::recording::{Means, Outcome, Recording, Whereabouts};
+use super::recording::{Means, Recording, Whereabouts};
+use super::room::Room;
 use crate::buffer::Span;
 use crate::resolver::ResolveError;
 use crate::warning::Cause;
@@ -23,6 +24,7 @@ pub struct Work<'a> {
     /// Each is the encodings of a source, of which the first that decodes is enough.
     jobs: Vec<Vec<usize>>,
     next_job: AtomicUsize,
+    room: Room,
     sender: Sender<Arrival>,
 }
 
@@ -78,42 +80,47 @@ impl<'a> Work<'a> {
         jobs.iter().flatten().for_each(|&audio| bridge.expect_clip(audio));
         let (sender, receiver) = mpsc::channel();
         let arrivals = Arrivals::new(receiver, jobs.len(), locations, fallbacks);
-        (Self { means, recordings, recording_of, jobs, next_job: AtomicUsize::new(0), sender }, arrivals)
+        let claim = |job: &Vec<usize>| {
+            job.iter()
+                .filter_map(|&audio| recording_of[audio])
+                .map(|at| recordings[at].claim(&means))
+                .fold(0, u64::max)
+        };
+        let room = Room::new(means.decoded_bytes, jobs.iter().map(claim));
+        (
+            Self { means, recordings, recording_of, jobs, next_job: AtomicUsize::new(0), room, sender },
+            arrivals,
+        )
     }
 
-    /// Loads on several cores, and then sends in the file's order, so that the warnings are in it too.
+    /// Loads all, on several cores.
     pub fn run(&self) {
-        crate::cores::share(self.jobs.iter(), THREADS, |encodings| drop(self.try_in_turn(encodings)));
-        self.take_jobs();
+        crate::cores::share(0..self.jobs.len(), THREADS, |job| _ = self.do_job(job));
     }
 
     /// Until there are none, or the world is dropped.
     fn take_jobs(&self) {
         loop {
             let job = self.next_job.fetch_add(1, Ordering::Relaxed);
-            let Some(encodings) = self.jobs.get(job) else { return };
-            if self.sender.send(Arrival { job, tried: self.try_in_turn(encodings) }).is_err() {
+            if job >= self.jobs.len() || !self.do_job(job) {
                 return;
             }
         }
     }
 
-    fn try_in_turn(&self, encodings: &[usize]) -> Vec<(usize, Outcome)> {
-        let mut tried = Vec::new();
-        for &audio in encodings {
-            tried.push((audio, self.outcome(audio)));
-            if tried.last().is_some_and(|(_, outcome)| outcome.clip.is_some()) {
+    /// Returns whether the world is still there.
+    fn do_job(&self, job: usize) -> bool {
+        let (turn, mut tried) = (self.room.turn(job), Vec::new());
+        for &audio in &self.jobs[job] {
+            let outcome = match self.recording_of[audio] {
+                Some(recording) => self.recordings[recording].outcome(&self.means, &turn),
+                None => Cause::NoData.into(),
+            };
+            if tried.push_mut((audio, outcome)).1.clip.is_some() {
                 break;
             }
         }
-        tried
-    }
-
-    fn outcome(&self, audio: usize) -> Outcome {
-        match self.recording_of[audio] {
-            Some(recording) => self.recordings[recording].outcome(&self.means).clone(),
-            None => Outcome { clip: None, causes: vec![Cause::NoData] },
-        }
+        self.sender.send(Arrival { job, tried }).is_ok()
     }
 }
 

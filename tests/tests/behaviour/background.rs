@@ -1,12 +1,12 @@
 //! Clips that load while the world runs.
 
-use omi_audio::{Engine, Mixer, SampleRate, Settings};
+use omi_audio::{Clip, Engine, Mixer, SampleRate, Settings};
 use omi_audio_tests::files::block;
 use omi_audio_tests::worlds::{BESIDE, half_scene, hear, resolve, warnings};
 use scene_bridge::Silence;
-use scene_loader::{Loader, World};
+use scene_loader::{Limits, Loader, World};
 use serde_json::{Value, json};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Barrier, OnceLock};
 use std::time::{Duration, Instant};
 
 /// A world on an engine that does not wait. References that begin with `slow/` come when the gate is opened.
@@ -43,18 +43,18 @@ impl Live {
     }
 }
 
-fn two_sources(audio: [&str; 2]) -> Value {
+fn sources<const N: usize>(audio: [&str; N]) -> Value {
     let mut scene = half_scene();
-    block(&mut scene)["audio"] = audio.map(|uri| json!({"uri": uri})).into();
+    block(&mut scene)["audio"] = audio.iter().map(|uri| json!({"uri": uri})).collect();
     block(&mut scene)["sources"] =
-        [0, 1].map(|audio| json!({"audio": audio, "loop": true, "autoplay": true})).into();
-    block(&mut scene)["emitters"][0]["sources"] = json!([0, 1]);
+        (0..N).map(|audio| json!({"audio": audio, "loop": true, "autoplay": true})).collect();
+    block(&mut scene)["emitters"][0]["sources"] = (0..N).collect();
     scene
 }
 
 #[test]
 fn each_sound_starts_when_its_clip_arrives() {
-    let mut live = Live::new(&two_sources(["slow/half.wav", "quarter.wav"]).to_string());
+    let mut live = Live::new(&sources(["slow/half.wav", "quarter.wav"]).to_string());
     assert_eq!(live.until(|world| world.bridge().clip(1).is_some()), 0.25);
     let report = live.world.bridge().report(0, &mut live.engine, 0.01).unwrap();
     assert_eq!((live.world.is_loading(), report.sources), (true, vec![Some(Silence::Loading), None]));
@@ -66,7 +66,7 @@ fn each_sound_starts_when_its_clip_arrives() {
 fn a_better_encoding_on_its_way_is_waited_for() {
     for (better, heard, faults) in [("slow/half.wav", 0.75, 0), ("slow/gone.wav", 0.5, 1)] {
         // The second source brings the first one's fallback at once.
-        let mut scene = two_sources([better, "quarter.wav"]);
+        let mut scene = sources([better, "quarter.wav"]);
         block(&mut scene)["sources"][0]["audio"] = 1.into();
         block(&mut scene)["sources"][0]["extensions"] = json!({"OMI_audio_opus": {"audio": 0}});
         let mut live = Live::new(&scene.to_string());
@@ -78,7 +78,7 @@ fn a_better_encoding_on_its_way_is_waited_for() {
 
 #[test]
 fn a_sound_that_is_stopped_while_it_waits_never_starts() {
-    let mut live = Live::new(&two_sources(["slow/half.wav", "slow/quarter.wav"]).to_string());
+    let mut live = Live::new(&sources(["slow/half.wav", "slow/quarter.wav"]).to_string());
     live.until(|_| true);
     assert!(live.world.emitters()[0].is_playing(&live.engine));
     live.world.emitter_mut(0).unwrap().stop();
@@ -88,7 +88,7 @@ fn a_sound_that_is_stopped_while_it_waits_never_starts() {
 
 #[test]
 fn an_offline_engine_waits() {
-    let Live { world, gate, .. } = Live::new(&two_sources(["slow/half.wav", "slow/quarter.wav"]).to_string());
+    let Live { world, gate, .. } = Live::new(&sources(["slow/half.wav", "slow/quarter.wav"]).to_string());
     std::thread::spawn(move || {
         std::thread::sleep(Duration::from_millis(50));
         gate.set(())
@@ -98,10 +98,39 @@ fn an_offline_engine_waits() {
 
 #[test]
 fn waiting_gives_the_warnings_in_the_files_order() {
-    let mut live = Live::new(&two_sources(["slow/a.wav", "b.wav"]).to_string());
+    let mut live = Live::new(&sources(["slow/a.wav", "b.wav"]).to_string());
     live.gate.set(()).unwrap();
     live.world.wait_for_clips();
     assert!(matches!(&warnings(&live.world)[..], [a, b] if a.contains("a.wav") && b.contains("b.wav")));
+}
+
+#[test]
+fn past_the_limit_the_files_order_says_which_clips_are_kept_whichever_is_decoded_first() {
+    // Each name is a length in frames, and the four threads race from the same moment.
+    let names = ["600", "600 ", "300", "200"];
+    let all_decoded = Barrier::new(names.len());
+    let decoder = move |bytes: &[u8], _: Option<&str>| {
+        let clip = Clip::mono(vec![0.5; bytes.len()], 48_000);
+        all_decoded.wait();
+        Some(clip)
+    };
+    let mut limits = Limits::default();
+    limits.decoded_bytes = 4 * 1000;
+    let loader = Loader::new().resolver(|uri: &str| Ok(vec![0; uri.trim().parse().unwrap()]));
+    let loader = loader.decoder(decoder).limits(limits).in_background(SampleRate::default());
+    for _ in 0..20 {
+        let mut world = loader.load_bytes(sources(names).to_string().as_bytes()).unwrap();
+        world.wait_for_clips();
+        assert_eq!(
+            [0, 1, 2, 3].map(|audio| world.bridge().clip(audio).is_some()),
+            [true, false, true, false]
+        );
+        let told = warnings(&world);
+        assert!(
+            told[0].contains("limit of 1600 bytes") && told[1].contains("limit of 400 bytes"),
+            "{told:?}"
+        );
+    }
 }
 
 #[test]
