@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use omi_audio::{Clip, Engine, Play};
-use omi_audio_fuzz::{check_printable, check_sound};
+use omi_audio::{Clip, Play};
+use omi_audio_fuzz::{check_printable, check_sound, small_engine};
 
 /// A dependency's panic is meant to be caught, and to cost one clip. One of ours is a fault even then.
 fn stop_only_at_our_panics() {
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(init: stop_only_at_our_panics(), |bytes: &[u8]| {
     assert!(clip.channels().flatten().all(|sample| sample.is_finite()));
     // Playing costs far more than decoding, so only some inputs get it.
     if bytes.len().is_multiple_of(16) {
-        let mut engine = Engine::offline();
+        let mut engine = small_engine();
         engine.play(clip, Play::global().looping(true));
         check_sound(&mut engine, 64);
     }

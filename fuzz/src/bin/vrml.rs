@@ -7,8 +7,11 @@ use scene_loader::vrml97::{Scene, Viewer};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let limits = small_limits();
-    // Every other file is this one again, which makes cycles.
-    let mut scene = match Scene::load(bytes, "w.wrl", &mut |_| Ok(bytes.to_vec()), limits.vrml) {
+    // The first other files are this one again, which makes cycles. With no end to them, a URL with a folder in it
+    // would have the text parsed once for each level of nesting.
+    let mut copies = std::iter::repeat_n(bytes, 2);
+    let mut fetch = |_: &str| copies.next().map(Vec::from).ok_or_else(|| "was not found".into());
+    let mut scene = match Scene::load(bytes, "w.wrl", &mut fetch, limits.vrml) {
         Ok(scene) => scene,
         Err(error) => return check_printable(error),
     };
@@ -21,7 +24,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         scene.take_moved_shapes(|_, _| {});
     }
     scene.warnings().iter().for_each(check_printable);
-    if scene.sounds().len() > 0 {
+    // Playing costs several times as much as all of that, and learns nothing from a text full of faults.
+    if scene.sounds().len() > 0 && scene.warnings().len() < 4 {
         visit(bytes);
     }
 });
