@@ -112,7 +112,7 @@ impl Driver {
 
     /// Returns how many of the placed emitters are the scene's.
     pub fn start_all(&mut self) -> usize {
-        self.wires.iter().filter_map(|wire| wire.clip).for_each(|clip| self.scene.start(clip));
+        self.wires.iter().filter_map(|wire| wire.clip).for_each(|clip| self.scene.trigger_node(clip));
         self.wires.len()
     }
 

@@ -1,6 +1,7 @@
 //! From a glTF file to a world.
 
 mod accessors;
+mod budget;
 mod container;
 mod items;
 mod keyframes;
@@ -22,6 +23,7 @@ use crate::walls::Occluder;
 use crate::warning::{Cause, Warning};
 use crate::world::World;
 use accessors::Accessors;
+use budget::Budget;
 pub use container::Container;
 use meshes::Meshes;
 use omi_audio::dialects::{Origins, Translation, Translator};
@@ -69,12 +71,12 @@ pub fn load<'a>(
     let mut occluder = Occluder::default();
     if options.reads_geometry {
         let limits = &options.limits;
-        let accessors = Accessors::of_meshes(&root, &mut views, &*resolver, limits);
+        let accessors = Accessors::new(&root, &mut views, &*resolver, Budget::of_meshes(limits));
         let placed = scene.steps.iter().filter_map(|step| step.mesh?.ok());
         let meshes = Meshes::new(root.meshes(), accessors, limits.triangles, placed.collect());
         occluder = Occluder::new(parts::layout(&mut scene, meshes, limits.placed_shapes, &mut warnings));
     }
-    let accessors = Accessors::of_keyframes(&root, &mut views, &*resolver, &options.limits);
+    let accessors = Accessors::new(&root, &mut views, &*resolver, Budget::of_keyframes(&options.limits));
     let animator = keyframes::animator(outlines, &scene, &bridge, accessors, &mut warnings);
     let find_view = |view| views.find(view).map(|(span, _)| span);
     let (work, arrivals) = Work::plan(

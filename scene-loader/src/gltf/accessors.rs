@@ -1,8 +1,8 @@
 //! Reading an accessor's numbers (glTF 2.0, section 3.6.2), and no other bytes of its buffer.
 
+use super::budget::Budget;
 use super::root::Root;
 use super::views::Views;
-use crate::limits::Limits;
 use crate::resolver::{ResolveError, Resolver};
 use gltf::json::accessor::{Accessor, ComponentType, sparse::Sparse};
 use gltf::json::validation::Checked::Valid;
@@ -12,21 +12,11 @@ use std::sync::Arc;
 /// The error is a reason to show.
 type Numbers = Result<Arc<[f32]>, String>;
 
-/// Enough for three vertices of its own, interleaved with their other attributes.
-const BYTES_PER_TRIANGLE: u64 = 192;
-
-/// Of a mesh's accessors that have no buffer view, and so take memory that the file's size does not bound.
-const MOST_UNSTORED_BYTES: u64 = 64 << 20;
-
 pub struct Accessors<'r, 'v, 'a> {
     root: &'r Root<'r>,
     views: &'v mut Views<'r, 'a>,
     resolver: &'v dyn Resolver,
-    /// What is read, and for what, as messages name them.
-    names: [&'static str; 2],
-    limit: u64,
-    bytes_left: u64,
-    unstored_bytes_left: u64,
+    budget: Budget,
     /// By index and width.
     read: HashMap<(usize, usize), Numbers>,
 }
@@ -40,35 +30,13 @@ struct Layout {
 }
 
 impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
-    pub fn of_keyframes(
+    pub fn new(
         root: &'r Root<'r>,
         views: &'v mut Views<'r, 'a>,
         resolver: &'v dyn Resolver,
-        limits: &Limits,
+        budget: Budget,
     ) -> Self {
-        let limit = limits.animation_bytes;
-        let (names, read) = (["keyframes", "animations"], HashMap::new());
-        Self { root, views, resolver, names, limit, bytes_left: limit, unstored_bytes_left: u64::MAX, read }
-    }
-
-    pub fn of_meshes(
-        root: &'r Root<'r>,
-        views: &'v mut Views<'r, 'a>,
-        resolver: &'v dyn Resolver,
-        limits: &Limits,
-    ) -> Self {
-        let limit = limits.triangles.saturating_mul(BYTES_PER_TRIANGLE);
-        let (names, unstored_bytes_left) = (["vertices", "triangles"], MOST_UNSTORED_BYTES);
-        Self {
-            root,
-            views,
-            resolver,
-            names,
-            limit,
-            bytes_left: limit,
-            unstored_bytes_left,
-            read: HashMap::new(),
-        }
+        Self { root, views, resolver, budget, read: HashMap::new() }
     }
 
     /// Without its data.
@@ -111,11 +79,9 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
         }
         let bytes = accessor.count.0.saturating_mul(4 * width as u64);
         if accessor.buffer_view.is_none() {
-            let too_many =
-                || faulty(&format!("it passes the limit of {MOST_UNSTORED_BYTES} bytes in no buffer view"));
-            self.unstored_bytes_left = self.unstored_bytes_left.checked_sub(bytes).ok_or_else(too_many)?;
+            self.budget.spend_unstored(bytes).map_err(|reason| faulty(&reason))?;
         }
-        self.spend(bytes)?;
+        self.budget.spend(bytes)?;
         let layout = Layout { component: component.0, width, count: accessor.count.0 as usize };
         let convert = |number: f64| {
             narrow(if accessor.normalized { normalised(number, layout.component) } else { number })
@@ -159,13 +125,13 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<T>, String> {
         let Layout { component, width, count } = layout;
-        let [what, _] = self.names;
+        let what = self.budget.what;
         let unreadable = |error: ResolveError| format!("its {what} {error}");
         let (span, stride) = self.views.find(view).map_err(unreadable)?;
         let size = width * component.size();
         let stride = stride.unwrap_or(0).max(size);
         let gaps = ((stride - size) as u64).saturating_mul(count.saturating_sub(1) as u64);
-        self.spend(gaps)?;
+        self.budget.spend(gaps)?;
         let part = span.part(offset, (size * count) as u64 + gaps);
         let bytes = part.and_then(|part| part.read(self.resolver)).map_err(unreadable)?;
         let mut numbers = Vec::with_capacity(count * width);
@@ -175,13 +141,6 @@ impl<'r, 'v, 'a> Accessors<'r, 'v, 'a> {
             );
         }
         Ok(numbers)
-    }
-
-    fn spend(&mut self, bytes: u64) -> Result<(), String> {
-        let [what, all] = self.names;
-        let too_many = || format!("its {what} pass the limit of {} bytes for all {all}", self.limit);
-        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(too_many)?;
-        Ok(())
     }
 }
 

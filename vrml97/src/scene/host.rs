@@ -121,11 +121,6 @@ impl Scene {
         choices.into_iter().map(of).find(|nodes| !nodes.is_empty()).unwrap_or_default()
     }
 
-    /// Starts a clip on the next tick, unless it is active then.
-    pub fn start(&mut self, clip: NodeId) {
-        self.trigger_node(clip);
-    }
-
     /// The present value of a field, or the latest of an eventOut.
     pub fn value(&self, node: &str, field: &str) -> Result<&Value, EventError> {
         let find =
