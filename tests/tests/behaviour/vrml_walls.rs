@@ -58,7 +58,8 @@ fn each_geometry_has_its_own_outline() {
     ];
     for (geometry, inside, outside) in cases {
         let run = shape(geometry);
-        assert_eq!(warnings(&run.world), [""; 0]);
+        // The flat box is outside the standard's range, and still a wall.
+        assert_eq!(warnings(&run.world).len(), usize::from(geometry.ends_with("2 0 }")), "{geometry}");
         assert!(inside.iter().all(|&[x, y]| run.covers(x, y)), "{geometry}");
         assert!(outside.iter().all(|&[x, y]| !run.covers(x, y)), "{geometry}");
     }
