@@ -52,7 +52,7 @@ pub fn load<'a>(
     let chosen = chosen_scene(&root, &scenes, options, &mut warnings)?;
     let mut scene = match chosen {
         Some(index) => scene::read(&root, index, options, &mut translator, &mut warnings)?,
-        None => Scene { node_count: root.nodes.len(), ..Scene::default() },
+        None => Scene::empty(&root),
     };
     let outlines = outline::read(&root, &mut translator, &mut warnings);
     let Translation { document, origins, problems, mut surroundings, zone_nodes, listener_node, .. } =

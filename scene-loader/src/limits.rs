@@ -15,10 +15,11 @@ pub struct Limits {
     /// Bytes of one encoded clip. Default 1 GiB.
     pub clip_bytes: u64,
     /// Bytes of all the world's clips in memory, as [`Clip::decoded_bytes`](omi_audio::Clip::decoded_bytes)
-    /// counts them. Default 1 GiB, which is 46 minutes of stereo. Streamed clips do not count.
+    /// counts them. Default 512 MiB, which is 23 minutes of stereo. Clips get them in the file's order, and
+    /// streamed ones need none.
     pub decoded_bytes: u64,
     /// Sources, counted once for each place where their emitter stands. An emitter with none counts as one.
-    /// Default 1,000,000.
+    /// Default 500,000.
     pub placed_sources: u64,
     /// Bytes of the keyframes that sound depends on, at four to a number. Default 512 MiB.
     pub animation_bytes: u64,
@@ -26,7 +27,7 @@ pub struct Limits {
     /// has more, at most 500,000 are kept, with a warning. Default 20,000,000.
     pub triangles: u64,
     /// Places where a mesh stands, for occlusion. Of a glTF scene that has more, at most 100,000 are kept, with a
-    /// warning. In VRML97 the nodes above each Shape count too, and past the limit none is kept. Default 2,000,000.
+    /// warning. In VRML97 the nodes above each Shape count too, and past the limit none is kept. Default 1,000,000.
     pub placed_shapes: u64,
     /// Bytes of all that a world from the web downloads. Default 1 GiB. Its own file is held to `scene_bytes`, and
     /// each other one to `clip_bytes`.
@@ -59,11 +60,11 @@ impl Default for Limits {
             scene_bytes: 1 << 30,
             extension_values: 2_000_000,
             clip_bytes: 1 << 30,
-            decoded_bytes: 1 << 30,
-            placed_sources: 1_000_000,
+            decoded_bytes: 512 << 20,
+            placed_sources: 500_000,
             animation_bytes: 512 << 20,
             triangles: 20_000_000,
-            placed_shapes: 2_000_000,
+            placed_shapes: 1_000_000,
             download_bytes: 1 << 30,
             download_time: Duration::from_secs(600),
             network_stall: Duration::from_secs(15),

@@ -14,8 +14,7 @@ pub fn layout(
     warnings: &mut Vec<Warning>,
 ) -> Layout {
     let (mut parts, mut faults) = (Vec::new(), Faults::default());
-    let placed = scene.steps.iter().filter(|step| matches!(step.mesh, Some(Ok(_)))).count();
-    let kept = if placed as u64 > most { most.min(SHAPES_KEPT) } else { most };
+    let kept = if scene.past_limit.is_empty() { most } else { SHAPES_KEPT };
     let too_many = format!("it passes the limit of {most} placed shapes");
     // For each step, the parts on and below it. The walk was depth first, so they lie together.
     let mut below = Vec::with_capacity(scene.steps.len());
@@ -35,6 +34,7 @@ pub fn layout(
         step.part = (first < parts.len()).then_some(first);
         below.push(first..parts.len());
     }
+    scene.past_limit.iter().for_each(|node| faults.add(|| format!("/nodes/{node}"), &too_many));
     for (index, step) in scene.steps.iter().enumerate().rev() {
         if let Some(parent) = step.parent {
             below[parent].end = below[parent].end.max(below[index].end);

@@ -68,6 +68,10 @@ pub struct Scene {
     pub steps: Vec<Step>,
     /// The first, and its node.
     pub camera: Option<(usize, Pose)>,
+    /// How many steps have a mesh.
+    mesh_count: u64,
+    /// The nodes whose mesh came after the limit was reached. They get no step for it.
+    pub past_limit: Vec<usize>,
     /// Of the whole file.
     pub node_count: usize,
 }
@@ -86,7 +90,7 @@ pub fn read(
     translator: &mut Translator,
     warnings: &mut Vec<Warning>,
 ) -> Result<Scene, Error> {
-    let mut scene = Scene { node_count: root.nodes.len(), ..Scene::default() };
+    let mut scene = Scene::empty(root);
     let mut warn = |location: String, reason| warnings.push(Warning::new(location, Cause::Malformed(reason)));
     let SceneFields { nodes: tops } = root.scenes.get(index).unwrap_or_else(|reason| {
         warn(format!("/scenes/{index}"), reason);
@@ -111,7 +115,7 @@ pub fn read(
                 warn_of("extensions", error.to_string());
                 Value::Null
             });
-            scene.visit(index, &node, &extensions, parent, options.reads_geometry, translator)?;
+            scene.visit(index, &node, &extensions, parent, options, translator)?;
             Ok(node.children)
         });
         match children {
@@ -129,6 +133,10 @@ pub fn read(
 }
 
 impl Scene {
+    pub fn empty(root: &Root<'_>) -> Self {
+        Self { node_count: root.nodes.len(), ..Self::default() }
+    }
+
     /// Gives each zone the pose of its node, and makes the listener's node the camera.
     pub fn place(&mut self, zones: &mut [Zone], zone_nodes: &[usize], listener_node: Option<usize>) {
         // Both are in the order of the walk.
@@ -151,7 +159,7 @@ impl Scene {
         node: &Node,
         extensions: &Value,
         parent: Option<usize>,
-        reads_geometry: bool,
+        options: &Options,
         translator: &mut Translator,
     ) -> Result<(), String> {
         let local = node.local();
@@ -171,7 +179,10 @@ impl Scene {
             self.places.extend(translator.node(index, extensions).into_iter().map(place));
         }
         let (places, is_marked) = (first..self.places.len(), extensions.get(ENVIRONMENT).is_some());
-        let mesh = node.mesh(extensions).filter(|_| reads_geometry);
+        let mut mesh = node.mesh(extensions).filter(|_| options.reads_geometry);
+        let past_limit = mesh.take_if(|_| self.mesh_count == options.limits.placed_shapes);
+        self.past_limit.extend(past_limit.map(|_| index));
+        self.mesh_count += u64::from(mesh.is_some());
         let mut carrier =
             (is_camera || is_marked || mesh.is_some() || !places.is_empty()).then_some(self.steps.len());
         self.steps.push(Step {

@@ -225,14 +225,14 @@ fn a_shared_mesh_counts_once_against_the_limit_and_each_of_its_places_counts() {
         file.top_node(json!({"mesh": mesh, "translation": [5 * at, 0, 0]}));
     }
     let mut limits = Limits::default();
-    (limits.triangles, limits.placed_shapes) = (3, 2);
+    (limits.triangles, limits.placed_shapes) = (3, 3);
     let run = Run::begun(loader().occlusion().limits(limits).load_bytes(&file.glb()).unwrap());
     assert_eq!([0.0, 5.0, 10.0, 15.0].map(|x| run.covers(x, 0.0)), [true, false, true, false]);
     assert_eq!(
         warnings(&run.world),
         [
             "/meshes/1/primitives/0: it passes the limit of 3 triangles; left out of occlusion",
-            "/nodes/4: it passes the limit of 2 placed shapes; left out of occlusion",
+            "/nodes/4: it passes the limit of 3 placed shapes; left out of occlusion",
         ]
     );
 }

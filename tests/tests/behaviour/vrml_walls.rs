@@ -196,6 +196,6 @@ fn a_use_that_doubles_without_end_costs_the_geometry_and_not_the_sound() {
     let double = |level| format!("DEF G{} Group {{ children [ USE G{level} USE G{level} ] }}\n", level + 1);
     let levels = String::from_iter((0..80).map(double));
     let mut run = open(&format!("{SOUND} Switch {{ choice [ DEF G0 {BOX} {levels} ] }}"));
-    assert!(warnings(&run.world)[0].contains("limit of 2000000 placed shapes"));
+    assert!(warnings(&run.world)[0].contains("limit of 1000000 placed shapes"));
     assert!(run.until(0.1) > 0.1);
 }
