@@ -111,12 +111,11 @@ fn chosen_scene(
         let found = key.find(names.iter().map(Option::as_deref));
         return found.map(Some).ok_or_else(|| Error::NoSuchScene { key: key.clone(), count: names.len() });
     }
-    let index =
-        root.scene.as_f64().filter(|index| index.fract() == 0.0 && (0.0..names.len() as f64).contains(index));
-    if index.is_none() && !root.scene.is_null() {
+    let index = root.scene.and_then(|index| index.0).filter(|&index| index < names.len());
+    if index.is_none() && root.scene.is_some() {
         warnings.push(Warning::new("/scene", Cause::Malformed("it is not the index of a scene".into())));
     }
-    Ok((!names.is_empty()).then_some(index.unwrap_or(0.0) as usize))
+    Ok((!names.is_empty()).then_some(index.unwrap_or(0)))
 }
 
 fn bridge(

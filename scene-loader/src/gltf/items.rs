@@ -6,6 +6,17 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+/// A reference to an item, or `None` for any other value, which then costs only itself. It may be written `1.0`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(from = "Value")]
+pub struct Index(pub Option<usize>);
+
+impl From<Value> for Index {
+    fn from(value: Value) -> Self {
+        Self(value.as_f64().filter(|index| *index >= 0.0 && index.fract() == 0.0).map(|index| index as usize))
+    }
+}
+
 #[derive(Default, Deserialize)]
 pub struct Items<'a>(#[serde(borrow)] Option<Vec<&'a RawValue>>);
 
@@ -67,10 +78,6 @@ fn tidied(text: &str) -> serde_json::Result<Value> {
     if let Some(members) = value.as_object_mut() {
         // A buffer view's `target` is for the GPU, and its faults should not cost a sound.
         members.retain(|key, member| key != "target" && (key != "extensions" || member.is_object()));
-        // A negative index then costs only itself, as one that is too large does.
-        let lists = members.iter_mut().filter(|(key, _)| ["nodes", "children"].contains(&key.as_str()));
-        let indices = lists.filter_map(|(_, list)| list.as_array_mut()).flatten();
-        indices.filter(|index| index.as_f64() < Some(0.0)).for_each(|index| *index = u32::MAX.into());
     }
     tidy(&mut value);
     Ok(value)

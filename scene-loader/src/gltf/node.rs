@@ -1,5 +1,6 @@
 //! One node's own members (glTF 2.0, section 3.5).
 
+use super::items::Index;
 use crate::animation::Local;
 use glam::{Mat4, Vec3, Vec4};
 use serde::Deserialize;
@@ -13,14 +14,14 @@ const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 #[serde(default)]
 pub struct Node {
     pub name: Option<String>,
-    pub children: Vec<u32>,
+    pub children: Vec<Index>,
     pub camera: Option<u32>,
     matrix: Option<[f32; 16]>,
     translation: Option<[f32; 3]>,
     rotation: Option<[f32; 4]>,
     scale: Option<[f32; 3]>,
-    mesh: Value,
-    skin: Value,
+    mesh: Option<Index>,
+    skin: Option<Index>,
     /// Still text, so that a fault in them does not cost the node its children.
     extensions: Option<Box<RawValue>>,
 }
@@ -44,13 +45,12 @@ impl Node {
 
     /// The index of its mesh, if it has one. The error is a reason to show.
     pub fn mesh(&self, extensions: &Value) -> Option<Result<usize, &'static str>> {
-        let index = self.mesh.as_f64().filter(|index| *index >= 0.0 && index.fract() == 0.0);
-        (!self.mesh.is_null()).then(|| match index {
-            _ if !self.skin.is_null() => Err("its mesh is skinned, and skins are not followed"),
+        self.mesh.map(|Index(index)| match index {
+            _ if self.skin.is_some() => Err("its mesh is skinned, and skins are not followed"),
             _ if extensions.get(INSTANCING).is_some() => {
                 Err("its mesh is placed by EXT_mesh_gpu_instancing, which is not read")
             }
-            Some(index) => Ok(index as usize),
+            Some(index) => Ok(index),
             None => Err("its mesh is not an index"),
         })
     }

@@ -1,6 +1,6 @@
 //! The top of a glTF document: its version, its extensions, and the lists that sound needs.
 
-use super::items::Items;
+use super::items::{Index, Items};
 use crate::error::Error;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -13,7 +13,7 @@ pub struct Root<'a> {
     extensions_used: Value,
     extensions_text: Option<&'a RawValue>,
     pub extensions: Value,
-    pub scene: Value,
+    pub scene: Option<Index>,
     pub scenes: Items<'a>,
     pub nodes: Items<'a>,
     pub buffers: Items<'a>,
@@ -115,6 +115,9 @@ fn what_it_is(text: &str) -> &'static str {
     match text.trim_start() {
         "" => "the file is empty",
         text if text.starts_with("version https://git-lfs") => "it is a Git LFS pointer; fetch the real file",
+        text if text.starts_with(['/', '`']) => {
+            "it begins with a comment or a fence, which JSON does not allow"
+        }
         _ => "it is neither glTF nor VRML97, which begins with \"#VRML V2.0 utf8\"",
     }
 }

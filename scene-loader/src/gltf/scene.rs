@@ -1,5 +1,6 @@
 //! Walking one scene to find where its emitters, its camera and its meshes stand.
 
+use super::items::Index;
 use super::node::Node;
 use super::root::Root;
 use crate::animation::Local;
@@ -80,7 +81,7 @@ pub struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SceneFields {
-    nodes: Vec<u32>,
+    nodes: Vec<Index>,
 }
 
 pub fn read(
@@ -101,7 +102,10 @@ pub fn read(
 
     let mut visited = vec![false; root.nodes.len()];
     // A stack of our own, so that depth costs no more than breadth.
-    let mut stack: Vec<_> = tops.iter().rev().map(|&node| (node as usize, None)).collect();
+    let mut stack = Vec::new();
+    if !stack_up(&mut stack, &tops, None) {
+        warn(format!("/scenes/{index}/nodes"), NO_INDEX.into());
+    }
     while let Some((index, parent)) = stack.pop() {
         scene.leave_all_below(parent);
         let mut warn_of = |key: &str, reason| warn(format!("/nodes/{index}/{key}"), reason);
@@ -119,8 +123,8 @@ pub fn read(
             Ok(node.children)
         });
         match children {
-            Ok(children) => stack
-                .extend(children.iter().rev().map(|&child| (child as usize, Some(scene.steps.len() - 1)))),
+            Ok(children) if stack_up(&mut stack, &children, Some(scene.steps.len() - 1)) => {}
+            Ok(_) => warn(format!("/nodes/{index}/children"), NO_INDEX.into()),
             Err(reason) => warn(format!("/nodes/{index}"), reason),
         }
         // Each place counts for one source at least, so the rest need not be read.
@@ -130,6 +134,14 @@ pub fn read(
     warnings.extend(scene.steps.iter().filter_map(Step::bad_transform));
     scene.camera.into_iter().for_each(|(node, _)| translator.set_camera(node));
     Ok(scene)
+}
+
+const NO_INDEX: &str = "one of them is not the index of a node";
+
+/// Adds `nodes` with their parent's step, the first on top. Returns whether each was an index.
+fn stack_up(stack: &mut Vec<(usize, Option<usize>)>, nodes: &[Index], parent: Option<usize>) -> bool {
+    stack.extend(nodes.iter().rev().filter_map(|node| Some((node.0?, parent))));
+    nodes.iter().all(|node| node.0.is_some())
 }
 
 impl Scene {

@@ -211,11 +211,15 @@ fn cycles_and_bad_indices_are_warned_of_and_the_rest_plays() {
 }
 
 #[test]
-fn a_negative_index_costs_only_itself() {
-    let mut scene = half_scene();
-    scene["scenes"][0]["nodes"] = json!([-1, 0]);
-    let world = load(&scene);
-    assert_eq!((world.warnings().len(), world.emitters().len()), (1, 1));
+fn what_is_no_index_costs_only_itself_and_is_reported_where_it_stands() {
+    for bad in [json!(-1), json!(0.5), json!("0"), json!(null)] {
+        let mut scene = half_scene();
+        scene["scenes"][0]["nodes"] = json!([bad, 1]);
+        scene["nodes"] = json!([scene["nodes"][0], {"children": [bad, 0]}]);
+        let world = load(&scene);
+        let locations = Vec::from_iter(world.warnings().iter().map(|warning| warning.location.as_str()));
+        assert_eq!((locations, world.emitters().len()), (vec!["/scenes/0/nodes", "/nodes/1/children"], 1));
+    }
 }
 
 #[test]
@@ -232,6 +236,7 @@ fn what_is_no_scene_is_an_error_that_names_the_cause() {
     let whole = glb(&half_scene(), &[]);
     for (bytes, message) in [
         (&b""[..], "empty"),
+        (b"// A room.\n{}", "comment"),
         (b"RIFF....WAVE", "neither"),
         (b"{\"name\": \"a package\"}", "no asset"),
         (b"{\"asset\": {\n\"version\": ", "line 2"),
