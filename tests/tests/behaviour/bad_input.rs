@@ -1,11 +1,12 @@
 //! What a stranger's scene or layout may hold.
 
-use omi_audio::Engine;
 use omi_audio::graph::{BusLayout, BusSpec};
-use omi_audio_tests::files::{block, half_wav};
+use omi_audio::{Clip, ClipError, Engine, Storage};
+use omi_audio_tests::files::{block, half_wav, wav};
 use omi_audio_tests::worlds::{BESIDE, half_scene, hear, load, loader, warnings};
 use scene_loader::{Error, Limits, World};
 use serde_json::{Value, json};
+use std::io::Cursor;
 
 /// An escape, the same in one C1 code, a bell, and a turn to right-to-left.
 const HOSTILE: &str = "\u{1b}[2J\u{9b}2J\u{7}\u{202e}";
@@ -111,6 +112,18 @@ fn extensions_are_counted_before_they_are_read_and_a_full_world_says_what_is_ful
     assert!(warnings(&open(&scene).unwrap())[0].ends_with("99 bytes that is left for all clips in memory"));
     block(&mut scene)["extras"] = json!(vec![0; 100]);
     assert!(matches!(open(&scene), Err(Error::TooLarge { what: "values in its extensions", most: 100 })));
+}
+
+#[test]
+fn a_clip_that_does_not_fit_is_refused_before_it_is_decoded() {
+    for storage in [Storage::Automatic, Storage::Memory] {
+        let file = Cursor::new(wav(&vec![0.5; 1 << 20], 48_000));
+        let taken = allocation_counter::measure(|| {
+            let refusal = Clip::from_reader(file, storage, 3 << 20).unwrap_err();
+            assert_eq!(refusal, ClipError::TooLarge { max_bytes: 3 << 20 });
+        });
+        assert!(taken.bytes_max < 1 << 20, "{taken:?}");
+    }
 }
 
 #[test]

@@ -95,9 +95,10 @@ impl Decoder {
     /// All of a file that has only been opened.
     pub fn read_all(&mut self, max_bytes: u64) -> Result<Vec<Vec<f32>>, ClipError> {
         let mut is_counted = false;
+        let is_said_too_long = self.stated_frames() > Some(self.frames_in(max_bytes));
         while !self.has_ended {
             pcm::check_size(self.position, self.channels(), self.hz, max_bytes)?;
-            if !is_counted && self.position > UNCOUNTED {
+            if !is_counted && (is_said_too_long || self.position > UNCOUNTED) {
                 self.make_room(max_bytes)?;
                 is_counted = true;
             }

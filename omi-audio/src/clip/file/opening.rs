@@ -4,6 +4,7 @@ use super::container::Container;
 use super::decode::Decoder;
 use super::streamed::Streamed;
 use crate::clip::error::{ClipError, ClipFlaw};
+use crate::clip::pcm;
 use crate::clip::storage::Storage;
 use std::io::{Read, Seek};
 use std::sync::Arc;
@@ -28,11 +29,12 @@ fn from_container(container: Arc<Container>, storage: Storage, max_bytes: u64) -
     // A stated length that is far too small would take all of a long file into memory.
     if storage == Storage::Memory || decoder.stated_frames().is_some_and(|frames| frames <= most) {
         match decoder.read_all(max_bytes.min(storage.threshold())) {
-            Err(ClipError::TooLarge { .. }) if storage.threshold() < max_bytes => {}
+            Err(ClipError::TooLarge { .. }) if storage != Storage::Memory => {}
             samples => return Ok(Opened::Whole { samples: samples?, hz, flaws: decoder.flaws() }),
         }
     }
-    if decoder.length_within(most)?.is_some_and(|frames| frames <= most) {
+    if let Some(frames) = decoder.length_within(most)?.filter(|&frames| frames <= most) {
+        pcm::check_size(frames, channels, hz, max_bytes)?;
         return from_container(container, Storage::Memory, max_bytes);
     }
     Ok(Opened::Streamed { file: Streamed::new(container, decoder).into(), hz, channels })
