@@ -10,6 +10,8 @@ mod feed;
 mod player;
 mod steady;
 #[cfg(feature = "device")]
+mod system;
+#[cfg(feature = "device")]
 mod watch;
 
 pub use board::Choice;
@@ -23,10 +25,10 @@ use std::time::Instant;
 use steady::SteadyClock;
 
 impl Device {
-    /// Those that there are now. This can take some milliseconds. Without the `device` feature there are none.
+    /// Those that there are now. This can take some milliseconds, or 3 s where a sound server hangs. Without the `device` feature there are none.
     pub fn list() -> Vec<Self> {
         cfg_select! {
-            feature = "device" => card::list(),
+            feature = "device" => system::list(),
             _ => Vec::new(),
         }
     }

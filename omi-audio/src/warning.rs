@@ -38,6 +38,14 @@ pub enum Warning {
     /// The device that was chosen is not there, so the default one plays until it is. Holds its id.
     #[error("no sound device has the id {0:?}, so playing on the default one")]
     NoSuchDevice(String),
+    /// The device that was chosen is there and would not open, so the default one plays until it is chosen again.
+    #[error("the sound device {id:?} would not open, so playing on the default one ({reason})")]
+    UnusableDevice {
+        /// Which one.
+        id: String,
+        /// The system's.
+        reason: String,
+    },
     /// A call for a bus or a parameter changed nothing.
     #[error(transparent)]
     Graph(GraphError),

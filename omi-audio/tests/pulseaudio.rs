@@ -116,6 +116,10 @@ fn sound_follows_the_devices_and_handles_stay_valid() {
     moves_to(&mut engine, Some(&slow));
     is_in_tune(&slow, 0.25);
 
+    // Neither looking for a device nor listing them has left a connection behind.
+    (0..3).for_each(|_| assert_eq!(Device::list().len(), 1));
+    assert_eq!(pactl("list clients").matches("application.name = \"cpal").count(), 1);
+
     // The default changes.
     let fast = Sink::plug("fast", 192_000);
     pactl("set-default-sink fast");

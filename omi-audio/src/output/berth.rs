@@ -17,7 +17,6 @@ pub struct Berth {
     mixer: AtomicCell<Option<Box<Mixer>>>,
     /// How often a device has called back.
     pub calls: Counter,
-
     pub gauges: Arc<Gauges>,
     pub mode: OutputMode,
 }

@@ -2,17 +2,16 @@
 
 use super::berth::Berth;
 use super::board::Signal;
-use super::device::{self, DeviceId, Output};
+use super::device::Output;
 use super::feed::{Feed, Order};
-
+use super::system::{Driver, id_of, name_of};
 use crate::mixer::Mixer;
 use crate::sample_rate::SampleRate;
-use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{
-    BufferSize, Data, Device, ErrorKind, FromSample, Host, OutputCallbackInfo, SampleFormat, SizedSample,
-    Stream, StreamConfig, SupportedBufferSize, SupportedStreamConfig,
+    BufferSize, Data, Device, ErrorKind, FromSample, OutputCallbackInfo, SampleFormat, SizedSample, Stream,
+    StreamConfig, SupportedBufferSize, SupportedStreamConfig,
 };
-
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -38,15 +37,14 @@ impl Card {
         buffer_frames: Option<u32>,
         rate: SampleRate,
         berth: &Arc<Berth>,
-
         signals: &Sender<Signal>,
         announce: impl FnOnce(Output),
     ) -> Result<Self, String> {
         let supported =
             choose_config(device, rate, berth.mode.channels()).map_err(|error| error.to_string())?;
-        let (id, is_lost) = (id_of(device), Arc::<AtomicBool>::default());
+        let (id, driver, is_lost) = (id_of(device), Driver::of(device), Arc::<AtomicBool>::default());
         let (sample_rate, channels) = (supported.sample_rate(), supported.channels());
-        let order = if id.0.starts_with("alsa:") { Order::Alsa } else { Order::Usual };
+        let order = if driver == Driver::Alsa { Order::Alsa } else { Order::Usual };
         let fill = filler(supported.sample_format())?;
         let build = |buffer_size| {
             let mut feed = Feed::new((rate, berth.mode), sample_rate, channels.into(), order)?;
@@ -84,8 +82,10 @@ impl Card {
                 device.build_output_stream_raw(config, supported.sample_format(), on_data, on_error, None);
             stream.map_err(|error| error.to_string())
         };
-        // A device can refuse a size inside the range that it states.
-        let stream = build(choose_buffer(device, &supported, buffer_frames))
+        // WASAPI states one size and takes any. Other devices can refuse a size inside the range that they state.
+        let [wanted, nearest] = choose_buffer(driver, &supported, buffer_frames);
+        let stream = build(BufferSize::Fixed(wanted))
+            .or_else(|_| build(BufferSize::Fixed(nearest)))
             .or_else(|_| build(BufferSize::Default))?;
         let buffer_frames = stream.buffer_size().unwrap_or(0);
         announce(Output::Device { id, name: name_of(device), sample_rate, channels, buffer_frames });
@@ -113,50 +113,20 @@ impl Card {
     }
 }
 
-/// With no card, ALSA would print a page to standard error. Until the result is dropped, this thread's is quiet.
-pub fn hush() -> impl Sized {
-    #[cfg(target_os = "linux")]
-    alsa::Output::local_error_handler()
-}
-
-pub fn list() -> Vec<device::Device> {
-    let (_quiet, host) = (hush(), cpal::default_host());
-    let default = host.default_output_device().map(|device| id_of(&device));
-    let describe = |device: Device| {
-        let id = id_of(&device);
-        device::Device { name: name_of(&device), is_default: default.as_ref() == Some(&id), id }
-    };
-    host.output_devices().into_iter().flatten().map(describe).collect()
-}
-
-pub fn find(host: &Host, id: &DeviceId) -> Option<Device> {
-    host.device_by_id(&id.0.parse().ok()?).filter(Device::supports_output)
-}
-
-pub fn id_of(device: &Device) -> DeviceId {
-    DeviceId(device.id().map(|id| id.to_string()).unwrap_or_default())
-}
-
-/// PulseAudio takes any rate, and moves a stream to another device without a word.
-pub fn is_on_server(device: &Device) -> bool {
-    id_of(device).0.starts_with("pulseaudio:")
-}
-
-fn name_of(device: &Device) -> String {
-    device.description().map_or("default".into(), |description| description.name().into())
-}
-
-/// The device's own format and channels, unless it can give `wanted` where those are too few, at the engine's rate if it
-/// can do that. A sound server would only resample, and less cleanly.
+/// The device's own format, rate and channels, unless it can give `wanted` channels where those are too few. Only ALSA
+/// is asked for the engine's rate. PulseAudio and WASAPI would take any and resample it less cleanly, and CoreAudio would
+/// change the device's rate under every other program.
 fn choose_config(
     device: &Device,
     rate: SampleRate,
     wanted: usize,
 ) -> Result<SupportedStreamConfig, cpal::Error> {
     let default = device.default_output_config()?;
-    if is_on_server(device) {
-        return Ok(default);
-    }
+    let hz = match Driver::of(device) {
+        Driver::Alsa => rate.hz(),
+        Driver::Server => return Ok(default),
+        Driver::Other => default.sample_rate(),
+    };
     let ranges = Vec::from_iter(device.supported_output_configs().into_iter().flatten());
     let with = |channels: u16, hz: u32| {
         let mut alike = ranges
@@ -165,19 +135,20 @@ fn choose_config(
         alike.find_map(|range| range.try_with_sample_rate(hz))
     };
     let channels = if wanted > 2 { default.channels().max(wanted as u16) } else { default.channels() };
-    let best = with(channels, rate.hz()).or_else(|| with(channels, default.sample_rate()));
-    Ok(best.or_else(|| with(default.channels(), rate.hz())).unwrap_or(default))
+    let best = with(channels, hz).or_else(|| with(channels, default.sample_rate()));
+    Ok(best.or_else(|| with(default.channels(), hz)).unwrap_or(default))
 }
 
-fn choose_buffer(device: &Device, supported: &SupportedStreamConfig, frames: Option<u32>) -> BufferSize {
-    let seconds = if is_on_server(device) { SERVER_BUFFER_SECONDS } else { BUFFER_SECONDS };
+/// The size to ask for, and the nearest in the range that the device states.
+fn choose_buffer(driver: Driver, supported: &SupportedStreamConfig, frames: Option<u32>) -> [u32; 2] {
+    let seconds = if driver == Driver::Server { SERVER_BUFFER_SECONDS } else { BUFFER_SECONDS };
     let usual = ((f64::from(supported.sample_rate()) * seconds) as u32).next_power_of_two();
     // Much longer, and the wait for a callback would look like a stall.
     let wanted = frames.unwrap_or(usual).clamp(16, (supported.sample_rate() / 2).max(16));
-    BufferSize::Fixed(match *supported.buffer_size() {
-        SupportedBufferSize::Range { min, max } => wanted.min(max).max(min),
-        SupportedBufferSize::Unknown => wanted,
-    })
+    match *supported.buffer_size() {
+        SupportedBufferSize::Range { min, max } => [wanted, wanted.min(max).max(min)],
+        SupportedBufferSize::Unknown => [wanted; 2],
+    }
 }
 
 /// With no mixer, it fills in silence.

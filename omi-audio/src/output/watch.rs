@@ -2,11 +2,12 @@
 
 use super::berth::Berth;
 use super::board::{Board, Choice, Signal};
-use super::card::{self, Card};
+use super::card::Card;
+use super::system::{self, Driver};
 use crate::sample_rate::SampleRate;
 use crate::warning::Warning;
-use cpal::Host;
 use cpal::traits::HostTrait;
+use cpal::{Device, Host};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -21,11 +22,13 @@ struct Watch<'a> {
     board: &'a Board,
     berth: &'a Arc<Berth>,
     signals: &'a Sender<Signal>,
-    host: Option<Host>,
+    host: Option<Arc<Host>>,
     card: Option<(Card, Choice)>,
     /// The count of callbacks when it was last seen to move, and when that was.
     progress: (u64, Instant),
     is_choice_missing: bool,
+    /// Whether the chosen device is there and would not open. Each new try would break the sound on the default one.
+    is_choice_refused: bool,
 }
 
 /// Until the engine is dropped.
@@ -36,11 +39,24 @@ pub fn run(
     signals: &Sender<Signal>,
     inbox: &Receiver<Signal>,
 ) {
-    let (_quiet, progress) = (card::hush(), (0, Instant::now()));
-    let mut watch =
-        Watch { rate, board, berth, signals, host: None, card: None, progress, is_choice_missing: false };
+    let mut watch = Watch {
+        rate,
+        board,
+        berth,
+        signals,
+        host: None,
+        card: None,
+        progress: (0, Instant::now()),
+        is_choice_missing: false,
+        is_choice_refused: false,
+    };
     watch.look();
-    while !matches!(inbox.recv_timeout(INTERVAL), Ok(Signal::Quit)) {
+    loop {
+        match inbox.recv_timeout(INTERVAL) {
+            Ok(Signal::Quit) => return,
+            Ok(Signal::Look) => watch.is_choice_refused = false,
+            Err(_) => {}
+        }
         watch.look();
     }
 }
@@ -48,6 +64,7 @@ pub fn run(
 impl Watch<'_> {
     /// Moves to another device if it should.
     fn look(&mut self) {
+        system::hush();
         if self.berth.calls.get() != self.progress.0 {
             self.progress = (self.berth.calls.get(), Instant::now());
         }
@@ -68,31 +85,42 @@ impl Watch<'_> {
         let playing =
             self.card.as_ref().filter(|(_, opened_as)| *opened_as == choice).map(|(card, _)| &card.device);
         // Listing can be slow, and some hosts do not list a device that is in use.
-        if playing
-            .is_some_and(|device| choice.device == Some(card::id_of(device)) && !card::is_on_server(device))
-        {
+        if playing.is_some_and(|device| {
+            choice.device == Some(system::id_of(device)) && Driver::of(device) != Driver::Server
+        }) {
             return Ok(());
         }
-        let host = self.host.get_or_insert_with(cpal::default_host);
-        let chosen = choice.device.as_ref().and_then(|id| card::find(host, id));
+        let host = self.host.take().map_or_else(system::connect, Ok)?;
+        let host = self.host.insert(host);
+        let chosen = choice.device.as_ref().and_then(|id| system::find(host, id));
         let missing = choice.device.as_ref().filter(|_| chosen.is_none());
         if !std::mem::replace(&mut self.is_choice_missing, missing.is_some())
             && let Some(id) = missing
         {
             self.board.warn(Warning::NoSuchDevice(id.to_string()));
         }
-        let mut candidates = chosen.into_iter().chain(host.default_output_device()).peekable();
-        if playing.is_some() && playing == candidates.peek() {
+        self.is_choice_refused &= chosen.is_some() && playing.is_some();
+        let (chosen, default) = (chosen.filter(|_| !self.is_choice_refused), host.default_output_device());
+        if playing.is_some() && playing == chosen.as_ref().or(default.as_ref()) {
             return Ok(());
         }
         // Some devices can be open only once.
         self.close();
-        let mut opened = Err("the system lists none".to_string());
-        while let Some(device) = candidates.next().filter(|_| opened.is_err()) {
+        let open = |device: &Device| {
             let announce = |output| _ = self.board.announce(output);
-            opened = Card::open(&device, choice.buffer_frames, self.rate, self.berth, self.signals, announce);
-        }
-        (self.card, self.progress.1) = (Some((opened?, choice)), Instant::now());
+            Card::open(device, choice.buffer_frames, self.rate, self.berth, self.signals, announce)
+        };
+        let card = match chosen.map(|device| (open(&device), system::id_of(&device))) {
+            Some((Ok(card), _)) => card,
+            Some((Err(reason), id)) => {
+                let card = open(&default.ok_or_else(|| reason.clone())?)?;
+                self.board.warn(Warning::UnusableDevice { id: id.to_string(), reason });
+                self.is_choice_refused = true;
+                card
+            }
+            None => open(&default.ok_or("the system lists none")?)?,
+        };
+        (self.card, self.progress.1) = (Some((card, choice)), Instant::now());
         Ok(())
     }
 
