@@ -63,6 +63,9 @@ impl Reader {
     pub fn read_node(&mut self, node: usize, fields: &mut Fields<'_>) {
         let listener = fields.index("listener", "listeners", self.listeners.len());
         self.bindings.extend(listener.map(|listener| (node, listener)));
+        if fields.has("shape") && !fields.has("environment") {
+            fields.report("environment", Unexpected { expected: "an index" });
+        }
         let Some(environment) = self.environment(fields) else { return };
         let Some(shape) = fields.inside("shape", shape) else {
             return fields
@@ -141,6 +144,11 @@ fn reverb(fields: &mut Fields<'_>) -> Reverb {
     let kinds = [("parametric", false), ("impulseResponse", true)];
     if fields.word("type", "\"parametric\" or \"impulseResponse\"", &kinds) == Some(true) {
         fields.report("type", Unsupported("an impulse response, for which a plain reverb stands in,"));
+        // Of the other members, only this one applies to it (2.4).
+        return Reverb {
+            level: fields.number("mix", 0.0..=1.0, Reverb::default().level),
+            ..Reverb::default()
+        };
     }
     let preset = fields.word("preset", "one of the draft's thirteen presets", &PRESETS).unwrap_or_default();
     Reverb {

@@ -1,6 +1,8 @@
 //! One emitter as each dialect writes it, against the formulas of that dialect's text.
 
 use approx::assert_abs_diff_eq;
+use omi_audio::dialects::Translator;
+use omi_audio::model::Reverb;
 use omi_audio_tests::worlds::{BESIDE, hear, load, warnings};
 use serde_json::{Value, json};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
@@ -178,6 +180,32 @@ fn msft_has_its_own_defaults_and_half_angles() {
         [1.0, 0.5, 0.0],
         epsilon = 1e-4
     );
+}
+
+#[test]
+fn msft_values_outside_its_schema_are_named_and_weights_keep_their_odds() {
+    let clips = json!([{"clip": 0, "weight": 4}, {"clip": 0}]);
+    let scene = msft(json!({"clips": clips, "volume": 2, "innerAngle": 2, "outerAngle": 1}));
+    let mut translator = Translator::new(&scene["extensions"]);
+    let untimed = json!({"MSFT_audio_emitter": {"events": [{"action": "play", "emitter": 0}]}});
+    assert_eq!(translator.events(0, &untimed), []);
+    let read = translator.finish();
+    let named = Vec::from_iter(read.problems.iter().filter_map(|problem| problem.pointer.rsplit('/').next()));
+    assert_eq!(named, ["weight", "innerAngle", "volume", "time"]);
+    assert_eq!(Vec::from_iter(read.document.sources.iter().map(|source| source.weight)), [1.0, 0.25]);
+    assert_eq!(read.document.emitters[0].gain, 1.0);
+}
+
+#[test]
+fn an_impulse_response_heeds_only_its_mix_and_a_zone_needs_an_environment() {
+    let block = |members| json!({"KHR_audio_environment": members});
+    let reverb = json!({"type": "impulseResponse", "mix": 0.25, "reverbGain": 0, "decayTime": 9});
+    let mut translator = Translator::new(&block(json!({"environments": [{"reverb": reverb}]})));
+    translator.scene(0, &block(json!({"environment": 0})));
+    translator.node(0, &block(json!({"shape": {"type": "sphere", "radius": 1}})));
+    let read = translator.finish();
+    assert_eq!(read.surroundings.outside.reverb, Some(Reverb { level: 0.25, ..Reverb::default() }));
+    assert_eq!(read.problems[1].pointer, "/nodes/0/extensions/KHR_audio_environment/environment");
 }
 
 #[test]
