@@ -80,8 +80,7 @@ impl Hrtf {
         let views = set.listener_view.values.as_chunks::<3>().0;
         let place = |index: usize| {
             let view = views.get(index % views.len().max(1)).map_or(Vec3::X, |&view| view.into());
-            let (place, ahead) = (Vec3::from(places[index]), view.with_z(0.0).normalize_or(Vec3::X));
-            vec3(place.dot(ahead.cross(Vec3::Z)), place.z, place.dot(ahead))
+            seen_along(view, places[index].into())
         };
         let furthest =
             (0..count).map(place).map(Vec3::length).filter(|metres| metres.is_finite()).fold(0.0, f32::max);
@@ -99,9 +98,24 @@ impl Hrtf {
     }
 }
 
+/// How far to the right, up and ahead a place is for an upright listener who looks along `view`.
+fn seen_along(view: Vec3, place: Vec3) -> Vec3 {
+    let ahead = view.with_z(0.0).normalize_or(Vec3::X);
+    vec3(place.dot(ahead.cross(Vec3::Z)), place.z, place.dot(ahead))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// SOFA's space is right-handed with +Z up, so +Y is to the left of a listener who looks along +X.
+    #[test]
+    fn places_turn_with_the_listeners_view() {
+        let place = vec3(1.0, 2.0, 3.0);
+        assert_eq!(seen_along(Vec3::X, place), vec3(-2.0, 3.0, 1.0));
+        assert_eq!(seen_along(2.0 * Vec3::Y, place), vec3(1.0, 3.0, 2.0));
+        assert_eq!(seen_along(Vec3::ZERO, place), seen_along(Vec3::X, place));
+    }
 
     /// This is also the table's generator: it leaves `omi-audio-kemar.f32` in the system's temporary folder.
     #[test]
