@@ -10,6 +10,11 @@ pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(path)
 }
 
+/// The contents of a file in `fixtures/clips/`.
+pub fn clip_bytes(name: &str) -> Vec<u8> {
+    std::fs::read(fixture("clips").join(name)).unwrap()
+}
+
 /// A path under the folder of published files, which `OMI_AUDIO_CORPUS` names.
 pub fn corpus(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("OMI_AUDIO_CORPUS").expect("OMI_AUDIO_CORPUS names the corpus")).join(path)

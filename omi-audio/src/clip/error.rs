@@ -58,10 +58,10 @@ pub enum ClipFlaw {
     /// A later part, such as the next link of a chained Ogg file, has another sample rate.
     #[error("changes its sample rate part-way; only the parts at its first rate are played")]
     ChangesRate,
-    /// Some packets could not be decoded.
+    /// Some packets could not be decoded, or were lost.
     #[error("has {count} damaged packets, which are left out")]
     BadPackets {
-        /// How many.
+        /// How many. A run that was lost counts as one.
         count: usize,
     },
     /// Some samples were NaN, infinite or absurdly large.

@@ -9,11 +9,13 @@ mod codec;
 mod container;
 mod decode;
 mod downmix;
+mod flac;
 mod opening;
 mod opus;
 mod packets;
 mod sniff;
 mod streamed;
+mod tags;
 mod wav;
 mod webm;
 

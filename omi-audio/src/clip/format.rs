@@ -1,5 +1,14 @@
 //! The formats that are decoded.
 
+pub const ID3_HEADER: usize = 10;
+
+/// The length of the tag that `bytes` begin with, if they do (ID3v2.4, section 3.1).
+pub fn id3_length(bytes: &[u8]) -> Option<usize> {
+    let [b'I', b'D', b'3', _, _, flags, size @ ..] = *bytes.first_chunk::<ID3_HEADER>()? else { return None };
+    let footer = if flags & 0x10 == 0 { 0 } else { ID3_HEADER };
+    Some(ID3_HEADER + size.iter().fold(0, |size, &byte| size << 7 | usize::from(byte & 0x7f)) + footer)
+}
+
 /// A format that [`Clip::decode`](crate::Clip::decode) reads.
 ///
 /// ```
@@ -34,11 +43,22 @@ impl Format {
     pub const ALL: &[Self] =
         &[Self::Mp3, Self::Wav, Self::OggVorbis, Self::OggOpus, Self::WebM, Self::Flac, Self::Aiff, Self::Au];
 
-    /// The format that a file's first bytes announce. Decoding also finds MP3 that begins with something else.
+    /// The format that a file's first bytes announce, after any ID3 tag. Decoding also finds MP3 that begins with something else.
     pub fn of(bytes: &[u8]) -> Option<Self> {
+        let mut bytes = bytes;
+        while let Some(rest) = id3_length(bytes).and_then(|length| bytes.get(length..)) {
+            if !rest.starts_with(b"ID3") && Self::marked(rest).is_none() {
+                break;
+            }
+            bytes = rest;
+        }
+        Self::marked(bytes)
+    }
+
+    fn marked(bytes: &[u8]) -> Option<Self> {
         let has = |mark: &[u8]| bytes[..bytes.len().min(64)].windows(mark.len()).any(|window| window == mark);
         Some(match bytes.first_chunk()? {
-            b"RIFF" if has(b"WAVE") => Self::Wav,
+            b"RIFF" | b"RF64" | b"BW64" if has(b"WAVE") => Self::Wav,
             b"OggS" if has(b"OpusHead") => Self::OggOpus,
             b"OggS" if has(b"FLAC") => Self::Flac,
             b"OggS" => Self::OggVorbis,

@@ -1,7 +1,8 @@
 //! Headers as their specifications allow them, and as damage leaves them.
 
+use approx::assert_abs_diff_eq;
 use omi_audio::{Clip, ClipError, ClipFlaw};
-use omi_audio_tests::files::{fixture, wav};
+use omi_audio_tests::files::{clip_bytes, wav};
 
 const GUID_TAIL: &[u8] = b"\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
 
@@ -49,6 +50,41 @@ fn every_spelling_of_a_wav_format_gives_its_samples() {
 }
 
 #[test]
+fn a_channel_mask_of_any_value_leaves_mono_as_it_is() {
+    for mask in [0, 8, 0x3f, 0x8000_0000, u32::MAX] {
+        let mut more = extensible(16, 1);
+        more[4..8].copy_from_slice(&mask.to_le_bytes());
+        assert_eq!(samples(wave(0xfffe, 2, 16, &more, &[0, 0x40])), [0.5], "{mask:x}");
+    }
+}
+
+#[test]
+fn the_back_pair_is_heard_from_four_or_five_channels_that_name_no_speakers() {
+    for (channels, tag, more) in [(4, 1, vec![]), (5, 1, vec![]), (4, 0xfffe, extensible(16, 1))] {
+        let frame = [vec![0; 2 * channels - 4], vec![0, 0x40, 0, 0x20]].concat();
+        let mut file = wave(tag, 2, 16, &more, &frame);
+        file[22] = channels as u8;
+        file[40..].iter_mut().take(if more.is_empty() { 0 } else { 4 }).for_each(|mask| *mask = 0);
+        let heard = Vec::from_iter(Clip::decode(file).unwrap().channels().map(|channel| channel[0]));
+        // ITU-R BS.775 gives each to its own side at −3 dB.
+        assert_abs_diff_eq!(heard[..], [0.5, 0.25].map(|level| level * 0.5f32.sqrt()), epsilon = 1e-6);
+    }
+}
+
+#[test]
+fn an_rf64_file_has_the_size_in_its_first_chunk() {
+    let plain = wave(1, 2, 16, &[], &[]);
+    let file = |mark: &[u8], size: u64, after: &[u8]| {
+        let sizes = [0, size, size / 2].map(u64::to_le_bytes);
+        let first = [b"\xff\xff\xff\xffWAVEds64\x1c\0\0\0", sizes.as_flattened(), &[0; 4]].concat();
+        [mark, &first, &plain[12..40], &[0xff; 4], &[0, 0x40].repeat(3), after].concat()
+    };
+    assert_eq!(samples(file(b"RF64", 6, b"iXML\x02\0\0\0<>")), [0.5; 3]);
+    assert_eq!(samples(file(b"BW64", 0, b"")), [0.5; 3]);
+    assert_eq!(Clip::decode(file(b"RF64", 8, b"")).unwrap().flaws(), [ClipFlaw::EndsEarly]);
+}
+
+#[test]
 fn an_aiff_files_last_block_is_not_played_past_its_frames() {
     let common = b"COMM\0\0\0\x12\0\x01\0\0\0\x03\0\x08\x40\x0b\xfa\0\0\0\0\0\0\0";
     let sound = b"SSND\0\0\0\x10\0\0\0\0\0\0\0\x08\x40\x40\x40\0\0\0\0\0";
@@ -88,7 +124,7 @@ fn a_long_clip_is_refused_before_it_takes_its_memory_and_one_that_fits_is_whole(
 
 #[test]
 fn a_vorbis_codebook_of_any_declared_size_costs_only_its_clip() {
-    let whole = std::fs::read(fixture("clips/tone.ogg")).unwrap();
+    let whole = clip_bytes("tone.ogg");
     let find = |mark: &[u8]| Vec::from_iter((0..whole.len()).filter(|&at| whole[at..].starts_with(mark)));
     let (book, pages) = (find(b"\x05vorbis")[0] + 8, find(b"OggS"));
     let page = pages[1]..pages[2];

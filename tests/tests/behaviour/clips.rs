@@ -2,14 +2,10 @@
 
 use approx::assert_abs_diff_eq;
 use omi_audio::{Clip, ClipError, ClipFlaw, Engine, Play, Synth, Warning};
-use omi_audio_tests::files::{fixture, half_wav, wav};
+use omi_audio_tests::files::{clip_bytes as bytes, half_wav, wav};
 use omi_audio_tests::signal::{HZ, constant, fit, largest_difference, rms, settled, sine};
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::fs;
-
-fn bytes(name: &str) -> Vec<u8> {
-    fs::read(fixture(&format!("clips/{name}"))).unwrap()
-}
 
 fn samples(clip: &Clip, channel: usize) -> &[f32] {
     clip.channels().nth(channel).unwrap()
@@ -159,6 +155,12 @@ fn a_damaged_file_keeps_what_it_can_and_says_so() {
     let poisoned = Clip::decode(wav(&[0.25, f32::NAN, f32::INFINITY, 1e-40], HZ)).unwrap();
     assert_eq!(samples(&poisoned, 0), [0.25, 0.0, 0.0, 0.0]);
     assert_eq!(poisoned.flaws(), [ClipFlaw::BadSamples { count: 2 }]);
+}
+
+#[test]
+fn a_cut_mp3_says_so_if_its_encoder_stated_its_length() {
+    let flaws = |name| Clip::decode(&bytes(name)[..bytes(name).len() / 2]).unwrap().flaws().to_vec();
+    assert_eq!(["tone.mp3", "untagged.mp3"].map(flaws), [vec![ClipFlaw::EndsEarly], vec![]]);
 }
 
 #[test]

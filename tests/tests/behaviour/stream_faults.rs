@@ -1,7 +1,7 @@
 //! Streams that are slow, damaged, or not as long as they say.
 
 use omi_audio::{Clip, ClipError, ClipFlaw, Ending, Engine, Play, SoundState, Storage, Warning};
-use omi_audio_tests::files::{fixture, streamed, wav};
+use omi_audio_tests::files::{clip_bytes as read, fixture, streamed, wav};
 use omi_audio_tests::signal::{HZ, constant, ear, endings, halves, largest_difference, noise};
 use std::collections::HashSet;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -32,7 +32,6 @@ fn watched(samples: &[f32], watch: impl FnMut(u64) -> io::Result<()> + Send + 's
 
 #[test]
 fn a_file_with_a_missing_or_wrong_length_ends_and_loops_at_its_real_end() {
-    let read = |name: &str| std::fs::read(fixture("clips").join(name)).unwrap();
     let cut = |name: &str| read(name)[..read(name).len() * 3 / 4].to_vec();
     let mut no_length = read("tone.flac");
     no_length[22..26].fill(0);

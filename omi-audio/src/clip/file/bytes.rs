@@ -40,8 +40,9 @@ impl Bytes {
         })
     }
 
-    /// `body` is within the file as it came.
+    /// `body` is within these bytes, which have no header of ours.
     pub fn rewrapped(&self, header: &[u8], body: Range<u64>, recoding: Recoding) -> Self {
+        let body = self.body.start + body.start..self.body.start + body.end;
         Self { file: Arc::clone(&self.file), header: header.into(), body, recoding, at: 0 }
     }
 

@@ -8,7 +8,7 @@ pub const CHUNK_HEADER: usize = 8;
 /// A writer that cannot seek back states about 2 or 4 GiB, meaning "to the end".
 const UNKNOWN_SIZE: u64 = 0x7f00_0000;
 /// Real files have a dozen.
-const MOST_CHUNKS: usize = 10_000;
+pub const MOST_CHUNKS: usize = 10_000;
 const LONGEST_FORMAT: u64 = 4096;
 
 type ReadSize = fn([u8; 4]) -> u32;

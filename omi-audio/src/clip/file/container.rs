@@ -3,7 +3,7 @@
 use super::bytes::Bytes;
 use super::codec::{VorbisSetup, clip_error};
 use super::webm::{self, Webm};
-use super::{aiff, au, sniff, wav};
+use super::{aiff, au, flac, sniff, tags, wav};
 use crate::clip::error::ClipError;
 use crate::clip::format::Format;
 use std::io::{Read, Seek};
@@ -26,7 +26,7 @@ pub struct Container {
 
 impl Container {
     pub fn open(file: impl Read + Seek + Send + 'static) -> Result<Self, ClipError> {
-        let bytes = Bytes::new(file)?;
+        let bytes = tags::strip(&Bytes::new(file)?)?;
         let start = bytes.part(0, 64)?;
         if start.is_empty() {
             return Err(ClipError::Empty);
@@ -36,7 +36,8 @@ impl Container {
         }
         let as_wav =
             au::to_wav(&bytes, &start)?.or(aiff::to_wav(&bytes, &start)?).or(wav::mend(&bytes, &start)?);
-        let (bytes, is_cut_short) = as_wav.unwrap_or((bytes, false));
+        let (bytes, is_cut_short) =
+            as_wav.unwrap_or_else(|| (flac::without_metadata(&bytes, &start).unwrap_or(bytes), false));
         Ok(Self {
             bytes,
             is_cut_short,

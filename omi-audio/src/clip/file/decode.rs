@@ -141,10 +141,11 @@ impl Decoder {
     pub fn flaws(&self) -> Vec<ClipFlaw> {
         let container = &self.packets.container;
         let is_cut_webm = self.has_ended && container.webm().is_some_and(|webm| webm.is_cut_short);
+        let bad_packets = self.bad_packets + self.packets.gaps;
         let flaws = [
             (container.is_cut_short || is_cut_webm || self.packets.damage.is_some(), ClipFlaw::EndsEarly),
             (self.changes_rate, ClipFlaw::ChangesRate),
-            (self.bad_packets > 0, ClipFlaw::BadPackets { count: self.bad_packets }),
+            (bad_packets > 0, ClipFlaw::BadPackets { count: bad_packets }),
             (self.bad_samples > 0, ClipFlaw::BadSamples { count: self.bad_samples }),
         ];
         flaws.into_iter().filter_map(|(is_found, flaw)| is_found.then_some(flaw)).collect()

@@ -16,6 +16,8 @@ use symphonia::core::units::{Duration, Timestamp};
 
 /// The most frames on an Ogg page. The last page's timestamps are wrong for a reader that has skipped the one before.
 const OGG_PAGE_FRAMES: u64 = 255 * 5760;
+/// Timestamps that came through WebM were rounded to milliseconds. A jump of more frames than this is lost sound.
+const JITTER: i64 = 150;
 
 pub struct Piece {
     pub packet: Packet,
@@ -34,6 +36,10 @@ pub struct Packets {
     past_stated_end: u64,
     /// Why the packets stopped early.
     pub damage: Option<ClipError>,
+    /// Where the last packet ended, in a container whose timestamps count frames.
+    next_stamp: Option<i64>,
+    /// How often the timestamps have jumped. The Ogg and FLAC readers drop what fails its checksum without a word.
+    pub gaps: usize,
 }
 
 pub struct Track {
@@ -44,6 +50,8 @@ pub struct Track {
     pub stated_frames: Option<u64>,
     /// For MPEG audio, the frames of padding that its tag declares, or 0.
     mpeg_padding: Option<u64>,
+    /// Whether an MPEG stream's stated length is its encoder's, and no guess.
+    is_length_tagged: bool,
     longest_packet: u64,
     /// The frames of the encoder's delay that are still to be dropped.
     opus_delay: u64,
@@ -57,25 +65,44 @@ impl Packets {
         let reader = container.reader()?;
         let track = Track::open(&*reader, &container)?;
         let last_leap = track.stated_frames.and_then(|frames| match reader.format_info().format {
+            // Its seek never ends if it meets a packet of another track.
+            FORMAT_ID_OGG
+                if reader.tracks().iter().filter(|track| track.codec_params.is_some()).count() > 1 =>
+            {
+                None
+            }
             FORMAT_ID_OGG => frames.checked_sub(OGG_PAGE_FRAMES),
             FORMAT_ID_FLAC | FORMAT_ID_WAVE if !track.is_adpcm => frames.checked_sub(1),
             _ => None,
         });
-        Ok(Self { container, reader, track, last_leap, past_stated_end: 0, damage: None })
+        Ok(Self {
+            container,
+            reader,
+            track,
+            last_leap,
+            past_stated_end: 0,
+            damage: None,
+            next_stamp: None,
+            gaps: 0,
+        })
     }
 
     /// Fails only if the file cannot be read. Data that stops making sense is its end.
     pub fn next(&mut self) -> Result<Option<Piece>, ClipError> {
         loop {
             let error = match self.reader.next_packet() {
-                Ok(Some(packet)) if packet.track_id == self.track.id => {
+                Ok(Some(mut packet)) if packet.track_id == self.track.id => {
+                    self.follow_stamps(&mut packet);
                     return Ok(Some(self.measure(packet)));
                 }
                 Ok(Some(_)) => continue,
-                Ok(None) => return Ok(None),
+                Ok(None) => {
+                    self.check_end();
+                    return Ok(None);
+                }
                 // The next link of a chained Ogg file.
                 Err(Error::ResetRequired) if let Ok(link) = Track::open(&*self.reader, &self.container) => {
-                    (self.track, self.last_leap) = (link, None);
+                    (self.track, self.last_leap, self.next_stamp) = (link, None, None);
                     continue;
                 }
                 Err(error) => error,
@@ -87,6 +114,33 @@ impl Packets {
                 error => self.damage = (!is_expected).then_some(error),
             }
             return Ok(None);
+        }
+    }
+
+    fn follow_stamps(&mut self, packet: &mut Packet) {
+        if self.container.is_webm() {
+            return;
+        }
+        let whole = packet.trim_start.get() + packet.dur.get() + packet.trim_end.get();
+        let (start, end) = (packet.pts.get(), packet.pts.get().saturating_add_unsigned(whole));
+        let expected = self.next_stamp.replace(end);
+        self.gaps += usize::from(expected.is_some_and(|expected| start.saturating_sub(expected) > JITTER));
+        // Symphonia cuts each Ogg page at its timestamp, where only the last may be cut (RFC 7845, section 4.4).
+        let is_midway = self.track.stated_frames.is_some_and(|frames| end < frames as i64);
+        if is_midway && self.reader.format_info().format == FORMAT_ID_OGG {
+            packet.dur = packet.dur.saturating_add(std::mem::take(&mut packet.trim_end));
+        }
+    }
+
+    /// Notes sound that is missing just before the stated end, where no later timestamp can show it.
+    fn check_end(&mut self) {
+        let stamps = self.next_stamp.take().zip(self.track.stated_frames);
+        if stamps.is_some_and(|(end, stated)| (stated as i64).saturating_sub(end) > JITTER) {
+            if self.reader.format_info().format == FORMAT_ID_OGG {
+                self.gaps += 1;
+            } else if self.track.is_length_tagged {
+                self.damage = Some(ClipError::Damaged("it is shorter than its tag says".into()));
+            }
         }
     }
 
@@ -115,7 +169,7 @@ impl Packets {
 
     /// Goes to a packet at or before `stamp`. After a failure, the reader is of no more use.
     pub fn leap(&mut self, stamp: i64) -> bool {
-        self.track.is_fresh = true;
+        (self.track.is_fresh, self.next_stamp) = (true, None);
         let to = SeekTo::Timestamp { ts: Timestamp::new(stamp), track_id: self.track.id };
         self.reader.seek(SeekMode::Accurate, to).is_ok()
     }
@@ -150,6 +204,7 @@ impl Track {
             hz,
             stated_frames: track.num_frames,
             mpeg_padding: is_mpeg.then(|| track.padding.unwrap_or(0).into()),
+            is_length_tagged: is_mpeg && track.delay.is_some_and(|delay| delay > 0),
             longest_packet: 0,
             opus_delay,
             is_fresh: true,

@@ -16,7 +16,7 @@ pub fn unplayable_format(bytes: &[u8]) -> Option<&'static str> {
         (0, b".ra\xfd", "RealAudio"),
         (0, b"\x30\x26\xb2\x75", "Windows Media"),
         (0, b"\x1f\x8b", "gzip"),
-        (0, b"RF64", "RF64, the 64-bit WAV"),
+        (28, b"Speex   ", "Speex"),
         (0, b"RIFX", "RIFX, the big-endian WAV"),
     ];
     // Only the first two mapping families say which speaker each channel is for (RFC 7845, section 5.1.1).
