@@ -86,3 +86,10 @@ fn each_bad_value_is_replaced_and_named() {
     });
     assert_eq!(khr::write(&document), repaired);
 }
+
+#[test]
+fn a_nodes_emitters_are_listed_once_in_either_spelling_and_a_bad_index_is_named() {
+    let (document, _) = khr::read(&json!({"emitters": [{"type": "global"}, {"type": "global"}]}));
+    let (emitters, problems) = khr::read_references(&json!({"emitters": [1, 2, 1], "emitter": 0}), &document);
+    assert_eq!((emitters, problems.len(), &*problems[0].pointer), (vec![1, 0], 1, "/emitters/1"));
+}
