@@ -134,13 +134,14 @@ impl Packets {
 
     /// Notes sound that is missing just before the stated end, where no later timestamp can show it.
     fn check_end(&mut self) {
-        let stamps = self.next_stamp.take().zip(self.track.stated_frames);
-        if stamps.is_some_and(|(end, stated)| (stated as i64).saturating_sub(end) > JITTER) {
-            if self.reader.format_info().format == FORMAT_ID_OGG {
-                self.gaps += 1;
-            } else if self.track.is_length_tagged {
-                self.damage = Some(ClipError::Damaged("it is shorter than its tag says".into()));
-            }
+        let Some(end) = self.next_stamp.take() else { return };
+        let is_short = self.track.stated_frames.map(|stated| (stated as i64).saturating_sub(end) > JITTER);
+        if self.reader.format_info().format == FORMAT_ID_OGG {
+            // The reader's search for an only track's last page fails where it meets a damaged one.
+            let is_unfound = self.gaps == 0 && self.reader.tracks().len() == 1;
+            self.gaps += usize::from(is_short.unwrap_or(is_unfound));
+        } else if self.track.is_length_tagged && is_short == Some(true) {
+            self.damage = Some(ClipError::Damaged("it is shorter than its tag says".into()));
         }
     }
 
