@@ -36,6 +36,14 @@ fn a_layout_sounds_as_it_says_however_its_file_is_saved() {
 }
 
 #[test]
+fn a_count_may_be_written_with_a_fraction_of_zero() {
+    let read =
+        |voices| BusLayout::from_json(format!(r#"{{"buses": [{{"name": "A", "voices": {voices}}}]}}"#));
+    assert_eq!(read("64.0").unwrap().buses[0].voices, Some(64));
+    assert!(read("64.5").is_err() && read("-1.0").is_err());
+}
+
+#[test]
 fn version_one_is_read_whole_and_saved_without_the_players_sliders() {
     let (folder, layout) = (tempfile::tempdir().unwrap(), BusLayout::open(fixture("buses.json")).unwrap());
     let (mut engine, path) = (playing(&layout), folder.path().join("saved.json"));

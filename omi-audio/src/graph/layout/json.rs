@@ -33,6 +33,16 @@ fn check_objects(json: &serde_json::Value) -> Result<(), LayoutError> {
     Ok(())
 }
 
+/// JSON has one kind of number, and some writers give every one a fraction.
+fn make_counts_whole(json: &mut serde_json::Value) {
+    let buses = json.get_mut("buses").and_then(|buses| buses.as_array_mut()).into_iter().flatten();
+    for voices in buses.filter_map(|bus| bus.get_mut("voices")) {
+        if let Some(count) = voices.as_f64().filter(|count| voices.is_f64() && count.fract() == 0.0) {
+            *voices = (count as i64).into();
+        }
+    }
+}
+
 impl BusLayout {
     /// Reads JSON of up to 4 MiB. Names, kinds and ranges are checked when an engine takes it up.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, LayoutError> {
@@ -40,7 +50,7 @@ impl BusLayout {
             return Err(fault("", format!("a layout may have at most {MOST_BYTES} bytes")));
         }
         let (text, ..) = encoding_rs::UTF_8.decode(json.as_ref());
-        let json: serde_json::Value =
+        let mut json: serde_json::Value =
             serde_json::from_str(&text).map_err(|error| fault("", format!("not JSON: {error}")))?;
         if !json.is_object() {
             return Err(fault("", "a layout is an object with a list of `buses`"));
@@ -53,6 +63,7 @@ impl BusLayout {
             return Err(fault("version", format!("is {version}, and only {VERSION} is read")));
         }
         check_objects(&json)?;
+        make_counts_whole(&mut json);
         let File { buses, .. } = serde_path_to_error::deserialize(json)
             .map_err(|error| fault(error.path().to_string().trim_start_matches('.'), error.inner()))?;
         Ok(Self { buses })
