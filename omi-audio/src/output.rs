@@ -25,7 +25,8 @@ use std::time::Instant;
 use steady::SteadyClock;
 
 impl Device {
-    /// Those that there are now. This can take some milliseconds, or 3 s where a sound server hangs. Without the `device` feature there are none.
+    /// Those that there are now. This can take some milliseconds, or 3 s where a sound server hangs. Without the
+    /// `device` feature there are none.
     pub fn list() -> Vec<Self> {
         cfg_select! {
             feature = "device" => system::list(),

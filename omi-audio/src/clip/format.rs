@@ -43,7 +43,8 @@ impl Format {
     pub const ALL: &[Self] =
         &[Self::Mp3, Self::Wav, Self::OggVorbis, Self::OggOpus, Self::WebM, Self::Flac, Self::Aiff, Self::Au];
 
-    /// The format that a file's first bytes announce, after any ID3 tag. Decoding also finds MP3 that begins with something else.
+    /// The format that a file's first bytes announce, after any ID3 tag. Decoding also finds MP3 that begins with
+    /// something else.
     pub fn of(bytes: &[u8]) -> Option<Self> {
         let mut bytes = bytes;
         while let Some(rest) = id3_length(bytes).and_then(|length| bytes.get(length..)) {
