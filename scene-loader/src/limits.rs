@@ -16,7 +16,7 @@ pub struct Limits {
     pub clip_bytes: u64,
     /// Bytes of all the world's clips in memory, as [`Clip::decoded_bytes`](omi_audio::Clip::decoded_bytes)
     /// counts them. Default 512 MiB, which is 23 minutes of stereo. Clips get them in the file's order, and
-    /// streamed ones need none.
+    /// streamed ones need none. A clip counts once for each way that it is played: global or not, looped or not.
     pub decoded_bytes: u64,
     /// Sources, counted once for each place where their emitter stands. An emitter with none counts as one.
     /// Default 500,000.

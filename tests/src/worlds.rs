@@ -1,6 +1,6 @@
 //! Small glTF worlds whose clips are constants, so that a sample is a gain.
 
-use crate::files::{glb, half_wav, scene, wav};
+use crate::files::{block, glb, half_wav, scene, wav};
 use crate::signal::HZ;
 use omi_audio::{Engine, Offline, Pose};
 use scene_loader::{Loader, Probe, ResolveError, World};
@@ -166,4 +166,14 @@ impl Animated {
     pub fn run(&self) -> Run {
         Run::new(loader().load_bytes(&self.glb()).unwrap())
     }
+}
+
+/// A scene whose one emitter loops each of these references.
+pub fn sources<const N: usize>(audio: [&str; N]) -> Value {
+    let mut scene = half_scene();
+    block(&mut scene)["audio"] = audio.iter().map(|uri| json!({"uri": uri})).collect();
+    block(&mut scene)["sources"] =
+        (0..N).map(|audio| json!({"audio": audio, "loop": true, "autoplay": true})).collect();
+    block(&mut scene)["emitters"][0]["sources"] = (0..N).collect();
+    scene
 }

@@ -8,6 +8,7 @@ use crate::resolver::{ResolveError, Resolver, Resource};
 use crate::warning::Cause;
 use omi_audio::model::{AudioData, EmitterKind};
 use omi_audio::{Clip, ClipError, Format, Play, Pose, SampleRate, Storage};
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -73,8 +74,8 @@ enum Progress {
     Unread,
     /// It has yet to be given its memory.
     Decoded(Clip),
-    /// It has yet to be told how much was left at its turn.
-    TooLarge,
+    /// For these bytes, which may be fewer than are left at its turn.
+    TooLarge(u64),
     Done(Outcome),
 }
 
@@ -92,7 +93,22 @@ impl<'a> Recording<'a> {
 
     /// The most memory that it can take.
     pub fn claim(&self, means: &Means) -> u64 {
-        if means.decoder.is_some() { u64::MAX } else { self.storage(means).threshold() }
+        if means.decoder.is_some() {
+            u64::MAX
+        } else {
+            self.storage(means).threshold().saturating_mul(self.forms())
+        }
+    }
+
+    /// An engine keeps a converted copy for each way that it is played, so it counts that many times.
+    fn forms(&self) -> u64 {
+        let ways = self.uses.iter().map(|&(kind, looping)| (kind == EmitterKind::Global, looping));
+        BTreeSet::from_iter(ways).len().max(1) as u64
+    }
+
+    /// What it takes of the world's memory.
+    fn cost(&self, clip: &Clip) -> u64 {
+        if clip.is_streamed() { 0 } else { clip.decoded_bytes() * self.forms() }
     }
 
     /// Loads it, unless that is done or another thread is at it.
@@ -101,22 +117,25 @@ impl<'a> Recording<'a> {
         let bytes = {
             let mut progress = progress();
             if let Progress::Unread = *progress {
-                *progress = self.read(means, turn.bytes_left());
+                *progress = self.read(means, turn.bytes_to_try() / self.forms());
             }
             match &*progress {
                 Progress::Done(outcome) => return outcome.clone(),
-                Progress::Decoded(clip) if clip.is_streamed() => 0,
-                Progress::Decoded(clip) => clip.decoded_bytes(),
+                Progress::Decoded(clip) => self.cost(clip),
                 _ => u64::MAX,
             }
         };
         // Not under the lock, since an earlier job may want this recording too.
         turn.wait_for(bytes);
         let mut progress = progress();
+        let max_bytes = turn.bytes_left() / self.forms();
+        if matches!(*progress, Progress::TooLarge(tried) if tried < max_bytes) {
+            *progress = self.read(means, max_bytes);
+        }
         let outcome = match &*progress {
             Progress::Done(outcome) => outcome.clone(),
-            Progress::Decoded(clip) if turn.take(bytes) => self.made_ready(clip, means),
-            _ => self.undecodable(ClipError::TooLarge { max_bytes: turn.bytes_left() }),
+            Progress::Decoded(clip) if turn.take(self.cost(clip)) => self.made_ready(clip, means),
+            _ => self.undecodable(ClipError::TooLarge { max_bytes }),
         };
         *progress = Progress::Done(outcome.clone());
         outcome
@@ -128,7 +147,7 @@ impl<'a> Recording<'a> {
         let load = || self.open(means).map(|file| self.decode(file, means, most));
         match catch_unwind(AssertUnwindSafe(load)).unwrap_or_else(failed) {
             Ok(Ok(clip)) => Progress::Decoded(clip),
-            Ok(Err(ClipError::TooLarge { max_bytes })) if max_bytes == most => Progress::TooLarge,
+            Ok(Err(ClipError::TooLarge { max_bytes })) if max_bytes == most => Progress::TooLarge(most),
             Ok(Err(error)) => Progress::Done(self.undecodable(error)),
             Err(error) => {
                 Progress::Done(Cause::Unresolved { reference: self.reference.clone(), error }.into())

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+/// The most jobs that run at once: more than one, so that a slow download or a long track does not hold up the rest.
+pub const THREADS: usize = 4;
+
 pub struct Room {
     books: Mutex<Books>,
     job_ended: Condvar,
@@ -41,6 +44,14 @@ impl Turn<'_> {
     /// It can only fall.
     pub fn bytes_left(&self) -> u64 {
         self.room.books().bytes_left
+    }
+
+    /// What it may decode before it knows whether that fits. Only the first in line gets all that is left, or each
+    /// thread would hold that much at once.
+    pub fn bytes_to_try(&self) -> u64 {
+        let books = self.room.books();
+        let is_first = books.claims.range(..self.job).next().is_none();
+        if is_first { books.bytes_left } else { books.bytes_left / (2 * THREADS as u64) }
     }
 
     /// Returns once no earlier job can change whether `bytes` fit, which in a world far below its limit is at once.

@@ -2,7 +2,7 @@
 
 use super::arrivals::{Arrival, Arrivals, Fallbacks};
 use super::recording::{Means, Recording, Whereabouts};
-use super::room::Room;
+use super::room::{Room, THREADS};
 use crate::buffer::Span;
 use crate::resolver::ResolveError;
 use crate::warning::Cause;
@@ -12,9 +12,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
-
-/// More than one, so that a slow download or a long track does not hold up the rest.
-const THREADS: usize = 4;
 
 pub struct Work<'a> {
     means: Means,

@@ -1,12 +1,14 @@
 //! Clips that load while the world runs.
 
-use omi_audio::{Clip, Engine, Mixer, SampleRate, Settings};
+use omi_audio::{Engine, Mixer, SampleRate, Settings};
+
 use omi_audio_tests::files::block;
-use omi_audio_tests::worlds::{BESIDE, half_scene, hear, resolve, warnings};
+use omi_audio_tests::worlds::{BESIDE, half_scene, hear, resolve, sources, warnings};
 use scene_bridge::Silence;
-use scene_loader::{Limits, Loader, World};
-use serde_json::{Value, json};
-use std::sync::{Arc, Barrier, OnceLock};
+use scene_loader::{Loader, World};
+use serde_json::json;
+
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// A world on an engine that does not wait. References that begin with `slow/` come when the gate is opened.
@@ -41,15 +43,6 @@ impl Live {
             std::thread::yield_now();
         }
     }
-}
-
-fn sources<const N: usize>(audio: [&str; N]) -> Value {
-    let mut scene = half_scene();
-    block(&mut scene)["audio"] = audio.iter().map(|uri| json!({"uri": uri})).collect();
-    block(&mut scene)["sources"] =
-        (0..N).map(|audio| json!({"audio": audio, "loop": true, "autoplay": true})).collect();
-    block(&mut scene)["emitters"][0]["sources"] = (0..N).collect();
-    scene
 }
 
 #[test]
@@ -102,35 +95,6 @@ fn waiting_gives_the_warnings_in_the_files_order() {
     live.gate.set(()).unwrap();
     live.world.wait_for_clips();
     assert!(matches!(&warnings(&live.world)[..], [a, b] if a.contains("a.wav") && b.contains("b.wav")));
-}
-
-#[test]
-fn past_the_limit_the_files_order_says_which_clips_are_kept_whichever_is_decoded_first() {
-    // Each name is a length in frames, and the four threads race from the same moment.
-    let names = ["600", "600 ", "300", "200"];
-    let all_decoded = Barrier::new(names.len());
-    let decoder = move |bytes: &[u8], _: Option<&str>| {
-        let clip = Clip::mono(vec![0.5; bytes.len()], 48_000);
-        all_decoded.wait();
-        Some(clip)
-    };
-    let mut limits = Limits::default();
-    limits.decoded_bytes = 4 * 1000;
-    let loader = Loader::new().resolver(|uri: &str| Ok(vec![0; uri.trim().parse().unwrap()]));
-    let loader = loader.decoder(decoder).limits(limits).in_background(SampleRate::default());
-    for _ in 0..20 {
-        let mut world = loader.load_bytes(sources(names).to_string().as_bytes()).unwrap();
-        world.wait_for_clips();
-        assert_eq!(
-            [0, 1, 2, 3].map(|audio| world.bridge().clip(audio).is_some()),
-            [true, false, true, false]
-        );
-        let told = warnings(&world);
-        assert!(
-            told[0].contains("limit of 1600 bytes") && told[1].contains("limit of 400 bytes"),
-            "{told:?}"
-        );
-    }
 }
 
 #[test]

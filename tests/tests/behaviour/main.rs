@@ -9,6 +9,7 @@ mod bridge;
 mod buses;
 mod clicks;
 mod clip_headers;
+mod clip_memory;
 mod clip_tags;
 mod clips;
 mod control;
