@@ -10,7 +10,7 @@ use crate::placed::PlacedEmitter;
 use crate::shelf::{Shelf, Slot};
 use crate::track::Track;
 use fastrand::Rng;
-use omi_audio::model::{Audio, Document, Emitter, Source, Surroundings};
+use omi_audio::model::{Audio, Document, Emitter, Environment, Source, Surroundings};
 use omi_audio::{Clip, Engine, EngineId, Owner, Pose};
 use std::sync::Arc;
 
@@ -31,6 +31,8 @@ pub struct Bridge {
     agenda: Agenda,
     /// `None` leaves the engine's environment to the application.
     surroundings: Option<Surroundings>,
+    /// What they gave at the last update.
+    environment: Environment,
     /// How many of the placed emitters have their clips converted.
     prepared: usize,
     has_updated: bool,
@@ -76,6 +78,7 @@ impl Bridge {
             placed: Vec::new(),
             agenda: Agenda::default(),
             surroundings: None,
+            environment: Environment::default(),
             prepared: 0,
             has_updated: false,
             rng: Rng::with_seed(0),
@@ -136,7 +139,7 @@ impl Bridge {
         self.surroundings.as_ref()
     }
 
-    /// Its zones, to add to or move. From now on each update [sets](Engine::set_environment) the listener's environment.
+    /// Its zones, to add to or move. From now on updates [set](Engine::set_environment) the listener's environment.
     pub fn surroundings_mut(&mut self) -> &mut Surroundings {
         self.surroundings.get_or_insert_default()
     }
@@ -179,15 +182,23 @@ impl Bridge {
         self.prepare(engine);
         engine.together(|engine| {
             engine.set_listener(camera);
-            if let Some(surroundings) = &self.surroundings {
-                engine.set_environment(surroundings.at(engine.listener().position()), Some(&self.owner));
-            }
+            self.follow_zones(engine);
             self.agenda.visit_each(|index| {
                 self.placed[index].apply(index, engine, &self.document, &self.owner, &mut self.rng)
             });
             engine.update();
         });
         self.has_updated = true;
+    }
+
+    /// An engine has one environment. Among its bridges the latest change wins, and having none displaces no other's.
+    fn follow_zones(&mut self, engine: &mut Engine) {
+        let Some(surroundings) = &self.surroundings else { return };
+        let (wanted, present) = (surroundings.at(engine.listener().position()), engine.environment());
+        let (last, none) = (std::mem::replace(&mut self.environment, wanted), Environment::default());
+        if present == none || present == last || wanted != last && wanted != none {
+            engine.set_environment(wanted, Some(&self.owner));
+        }
     }
 
     fn change_engine(&mut self) {

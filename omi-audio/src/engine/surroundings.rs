@@ -10,7 +10,7 @@ use crate::warning::Parameter;
 
 impl Engine {
     /// Puts the listener in an environment, until another is set or its `owner` is dropped. A world with zones does this
-    /// on each update.
+    /// as the listener moves.
     ///
     /// The reverb plays into Master. What a sound sends to it follows the faders, sliders, mutes and solos of its bus.
     pub fn set_environment(&mut self, environment: impl Into<Environment>, owner: Option<&Owner>) {

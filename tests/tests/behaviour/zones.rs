@@ -201,3 +201,22 @@ fn the_levels_of_a_listener_and_an_emitter_count_and_what_is_not_played_is_named
     assert_abs_diff_eq!(hear(world, [0.0; 3])[..], plain.map(|gain| gain / 4.0)[..], epsilon = 1e-6);
     assert!(plain[0] + plain[1] > 0.1);
 }
+
+#[test]
+fn two_worlds_on_one_engine_each_keep_their_zones() {
+    let muffling = |muffle, size, x| {
+        let environment = Environment { muffle, ..Environment::default() };
+        World::default().with_zone(Zone::new(ZoneShape::Sphere(size), [x, 0.0, 0.0], environment))
+    };
+    for order in [[0, 1], [1, 0]] {
+        let (mut engine, mut worlds) =
+            (Engine::offline(), [muffling(0.25, 50.0, 0.0), muffling(1.0, 5.0, 20.0)]);
+        for (x, expected) in [(0.0, 0.25), (20.0, 1.0), (30.0, 0.25), (60.0, 0.0), (0.0, 0.25)] {
+            // The first round is that of the change. After it neither world takes the environment from the other.
+            for (round, world) in [order; 3].as_flattened().iter().enumerate() {
+                worlds[*world].update(&mut engine, [x, 0.0, 0.0]);
+                assert!(round < 3 || engine.environment().muffle == expected, "{order:?} at {x}");
+            }
+        }
+    }
+}
