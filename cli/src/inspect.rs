@@ -7,7 +7,8 @@ use crate::text::{self, number, plain, short};
 use anyhow::Result;
 use omi_audio::khr;
 use omi_audio::model::{
-    Audio, BeyondMax, Distance, Document, Ellipsoids, Emitter, EmitterKind, Positional, Selection, Source,
+    Audio, BeyondMax, Distance, DistanceModel, Document, Ellipsoids, Emitter, EmitterKind, Positional,
+    Selection, Source,
 };
 use scene_bridge::{Bridge, PlacedEmitter};
 use scene_loader::{Animation, World};
@@ -168,9 +169,11 @@ fn curves(emitter: &PlacedEmitter) -> Vec<String> {
             distance: Distance { model, reference, max, rolloff, beyond_max },
             cone,
         }) => {
+            // The linear model passes over a maximum that is not past its reference, with a warning.
+            let least_max = if model == DistanceModel::Linear { reference } else { 0.0 };
             let (model, end) = (
                 format!("{model:?}").to_lowercase(),
-                if max > 0.0 && beyond_max != BeyondMax::KeepFading {
+                if max > least_max && beyond_max != BeyondMax::KeepFading {
                     format!(" to {} m", short(max))
                 } else {
                     String::new()

@@ -7,9 +7,10 @@ use scene_loader::vrml97::Starter;
 use serde_json::Value;
 use std::io::{self, Write};
 
-/// Control codes, and the marks that reorder text.
+/// Control codes, and the marks that break lines or reorder text.
 fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {

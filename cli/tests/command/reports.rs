@@ -81,7 +81,7 @@ fn probe_says_why_an_emitter_is_silent() {
 
 #[test]
 fn a_files_words_cannot_command_the_terminal() {
-    let hostile = "a\u{1b}[2J\u{9b}\u{7f}\r\u{202e}b";
+    let hostile = "a\u{1b}[2J\u{9b}\u{7f}\r\u{202e}\u{200f}\u{2028}b";
     let mut scene = scene(json!({"uri": hostile, "name": hostile}));
     block(&mut scene)["emitters"][0]["name"] = hostile.into();
     let folder = folder_with(&scene);
@@ -89,7 +89,9 @@ fn a_files_words_cannot_command_the_terminal() {
         let output = run(folder.path(), &[arguments, &["scene.gltf"]].concat());
         let printed = [text(&output.stdout), text(&output.stderr)].concat();
         assert!(
-            printed.contains("[2J") && !printed.contains(['\u{1b}', '\u{9b}', '\u{7f}', '\r', '\u{202e}']),
+            printed.contains("[2J")
+                && !printed
+                    .contains(['\u{1b}', '\u{9b}', '\u{7f}', '\r', '\u{202e}', '\u{200f}', '\u{2028}']),
             "{printed:?}"
         );
     }

@@ -59,6 +59,16 @@ impl<'a> Visitor<'a> for Root<'a> {
     }
 }
 
+/// `serde_json` tells of its limit on nesting only in words, and without the figure.
+fn unreadable(place: &str, error: &serde_json::Error) -> Error {
+    match error.to_string() {
+        words if words.starts_with("recursion limit") => {
+            Error::TooLarge { what: "levels of nesting", most: 128 }
+        }
+        words => Error::NotAScene(format!("{place}{words}")),
+    }
+}
+
 impl<'a> Root<'a> {
     /// `most_values` is for its `extensions`.
     pub fn parse(text: &'a str, most_values: u64) -> Result<Self, Error> {
@@ -69,14 +79,14 @@ impl<'a> Root<'a> {
         }
         let mut root: Self = serde_json::from_str(text).map_err(|error| match version_alone(text) {
             Some(version) if !is_version_2(&version) => Error::Version(version),
-            _ => Error::NotAScene(error.to_string()),
+            _ => unreadable("", &error),
         })?;
         if let Some(text) = root.extensions_text.map(RawValue::get) {
             if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() as u64 > most_values {
                 return Err(Error::TooLarge { what: "values in its extensions", most: most_values });
             }
-            root.extensions = serde_json::from_str(text)
-                .map_err(|error| Error::NotAScene(format!("in its extensions: {error}")))?;
+            root.extensions =
+                serde_json::from_str(text).map_err(|error| unreadable("in its extensions: ", &error))?;
         }
         match version(&root.asset) {
             Some(version) if !is_version_2(&version) => Err(Error::Version(version)),

@@ -78,3 +78,13 @@ fn an_emitter_with_no_source_counts_against_the_limit_too() {
     let opened = loader().limits(limits).load_bytes(scene.to_string().as_bytes());
     assert!(matches!(opened, Err(Error::TooLarge { what: "placed sources", .. })));
 }
+
+#[test]
+fn json_that_nests_too_deeply_names_the_limit() {
+    let deep = format!("{}{}", "[".repeat(200), "]".repeat(200));
+    for member in ["extensions", "asset"] {
+        let text = format!(r#"{{"scenes": [{{}}], "{member}": {{"extras": {deep}}}}}"#);
+        let error = scene_loader::World::from_bytes(text.as_bytes()).unwrap_err();
+        assert_eq!(error.to_string(), "it has more than the limit of 128 levels of nesting");
+    }
+}
