@@ -10,7 +10,7 @@ pub struct Limits {
     /// Bytes of a glTF scene's text: a `.gltf`, or the JSON of a `.glb`. Default 1 GiB.
     pub scene_bytes: u64,
     /// Values in a glTF file's top-level `extensions`, each of which takes far more memory than its text. They are
-    /// counted by their commas and opening brackets. Default 2,000,000.
+    /// counted by their commas and opening brackets. Its `asset` is held to it too. Default 2,000,000.
     pub extension_values: u64,
     /// Bytes of one encoded clip. Default 1 GiB.
     pub clip_bytes: u64,

@@ -1,10 +1,19 @@
 //! One of a glTF document's lists. Each item stays text until it is asked for, so geometry costs only a scan,
 //! and one bad item costs only itself.
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+
+/// In one list, and in one item. A parsed value takes some thirty times the memory of its shortest text.
+const MOST_VALUES: u64 = 4_000_000;
+
+/// Values are counted by their commas and opening brackets.
+pub fn has_more_values(text: &str, most: u64) -> bool {
+    text.len() as u64 > most
+        && text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() as u64 > most
+}
 
 /// A reference to an item, or `None` for any other value, which then costs only itself. It may be written `1.0`.
 #[derive(Clone, Copy, Deserialize)]
@@ -17,12 +26,42 @@ impl From<Value> for Index {
     }
 }
 
-#[derive(Default, Deserialize)]
-pub struct Items<'a>(#[serde(borrow)] Option<Vec<&'a RawValue>>);
+#[derive(Default)]
+pub struct Items<'a>(Vec<&'a RawValue>);
+
+impl<'a> Deserialize<'a> for Items<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'a> Visitor<'a> for Items<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<S: SeqAccess<'a>>(mut self, mut list: S) -> Result<Self, S::Error> {
+        while let Some(item) = list.next_element()? {
+            if self.len() as u64 == MOST_VALUES {
+                return Err(S::Error::custom(format!(
+                    "a list has more than the limit of {MOST_VALUES} items"
+                )));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
 
 impl Items<'_> {
     pub fn len(&self) -> usize {
-        self.0.as_ref().map_or(0, Vec::len)
+        self.0.len()
     }
 
     /// The error is a reason to show.
@@ -68,7 +107,11 @@ impl Items<'_> {
     }
 
     fn text(&self, index: usize) -> Result<&str, String> {
-        Ok(self.0.as_ref().and_then(|items| items.get(index)).ok_or("it does not exist")?.get())
+        let text = self.0.get(index).ok_or("it does not exist")?.get();
+        if has_more_values(text, MOST_VALUES) {
+            return Err(format!("it has more than the limit of {MOST_VALUES} values"));
+        }
+        Ok(text)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The top of a glTF document: its version, its extensions, and the lists that sound needs.
 
-use super::items::{Index, Items};
+use super::items::{Index, Items, has_more_values};
 use crate::error::Error;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 pub struct Root<'a> {
     asset: Value,
     extensions_used: Value,
-    extensions_text: Option<&'a RawValue>,
+    texts: Texts<'a>,
     pub extensions: Value,
     pub scene: Option<Index>,
     pub scenes: Items<'a>,
@@ -22,6 +22,15 @@ pub struct Root<'a> {
     pub animations: Items<'a>,
     /// Not even a list until it is asked for.
     meshes: Option<&'a RawValue>,
+}
+
+/// Members that stay text until they are known to be of a size to parse.
+#[derive(Clone, Copy, Default)]
+struct Texts<'a> {
+    asset: Option<&'a RawValue>,
+    extensions_used: Option<&'a RawValue>,
+    extensions: Option<&'a RawValue>,
+    scene: Option<&'a RawValue>,
 }
 
 /// A derived reader would refuse a key that comes twice, of which glTF takes the last (section 2.7).
@@ -41,10 +50,10 @@ impl<'a> Visitor<'a> for Root<'a> {
     fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
         while let Some(key) = map.next_key::<String>()? {
             match key.as_str() {
-                "asset" => self.asset = map.next_value()?,
-                "extensionsUsed" => self.extensions_used = map.next_value()?,
-                "extensions" => self.extensions_text = map.next_value()?,
-                "scene" => self.scene = map.next_value()?,
+                "asset" => self.texts.asset = map.next_value()?,
+                "extensionsUsed" => self.texts.extensions_used = map.next_value()?,
+                "extensions" => self.texts.extensions = map.next_value()?,
+                "scene" => self.texts.scene = map.next_value()?,
                 "scenes" => self.scenes = map.next_value()?,
                 "nodes" => self.nodes = map.next_value()?,
                 "buffers" => self.buffers = map.next_value()?,
@@ -59,14 +68,21 @@ impl<'a> Visitor<'a> for Root<'a> {
     }
 }
 
-/// `serde_json` tells of its limit on nesting only in words, and without the figure.
-fn unreadable(place: &str, error: &serde_json::Error) -> Error {
-    match error.to_string() {
+/// Null where the file has none.
+fn member(name: &str, text: Option<&RawValue>, most_values: u64) -> Result<Value, Error> {
+    let text = text.map_or("null", RawValue::get);
+    if has_more_values(text, most_values) {
+        let what =
+            if name == "extensions" { "values in its extensions" } else { "values in one top-level member" };
+        return Err(Error::TooLarge { what, most: most_values });
+    }
+    serde_json::from_str(text).map_err(|error| match error.to_string() {
+        // `serde_json` tells of this limit only in words, and without the figure.
         words if words.starts_with("recursion limit") => {
             Error::TooLarge { what: "levels of nesting", most: 128 }
         }
-        words => Error::NotAScene(format!("{place}{words}")),
-    }
+        words => Error::NotAScene(format!("in its {name}: {words}")),
+    })
 }
 
 impl<'a> Root<'a> {
@@ -77,17 +93,17 @@ impl<'a> Root<'a> {
         if !text.trim_start().starts_with('{') {
             return Err(Error::NotAScene(what_it_is(text).into()));
         }
-        let mut root: Self = serde_json::from_str(text).map_err(|error| match version_alone(text) {
-            Some(version) if !is_version_2(&version) => Error::Version(version),
-            _ => unreadable("", &error),
-        })?;
-        if let Some(text) = root.extensions_text.map(RawValue::get) {
-            if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() as u64 > most_values {
-                return Err(Error::TooLarge { what: "values in its extensions", most: most_values });
-            }
-            root.extensions =
-                serde_json::from_str(text).map_err(|error| unreadable("in its extensions: ", &error))?;
-        }
+        let mut root: Self =
+            serde_json::from_str(text).map_err(|error| match version_alone(text, most_values) {
+                Some(version) if !is_version_2(&version) => Error::Version(version),
+                _ => Error::NotAScene(error.to_string()),
+            })?;
+        let Texts { asset, extensions_used, extensions, scene } = root.texts;
+        root.asset = member("asset", asset, most_values)?;
+        root.extensions_used = member("extensionsUsed", extensions_used, most_values)?;
+        root.extensions = member("extensions", extensions, most_values)?;
+        root.scene =
+            Some(member("scene", scene, most_values)?).filter(|scene| !scene.is_null()).map(Index::from);
         match version(&root.asset) {
             Some(version) if !is_version_2(&version) => Err(Error::Version(version)),
             None if root.scenes.len() + root.nodes.len() == 0 && root.extensions.is_null() => {
@@ -137,12 +153,15 @@ fn version(asset: &Value) -> Option<String> {
 }
 
 /// glTF 1 has objects where glTF 2 has arrays, and deserves a better message than that.
-fn version_alone(text: &str) -> Option<String> {
+fn version_alone(text: &str, most_values: u64) -> Option<String> {
     #[derive(Deserialize)]
-    struct AssetAlone {
-        asset: Value,
+    struct AssetAlone<'a> {
+        #[serde(borrow)]
+        asset: &'a RawValue,
     }
-    version(&serde_json::from_str::<AssetAlone>(text).ok()?.asset)
+    version(
+        &member("asset", Some(serde_json::from_str::<AssetAlone<'_>>(text).ok()?.asset), most_values).ok()?,
+    )
 }
 
 fn is_version_2(version: &str) -> bool {

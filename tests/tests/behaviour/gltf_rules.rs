@@ -88,3 +88,19 @@ fn json_that_nests_too_deeply_names_the_limit() {
         assert_eq!(error.to_string(), "it has more than the limit of 128 levels of nesting");
     }
 }
+
+#[test]
+fn no_part_of_the_json_is_parsed_past_its_limit_of_values() {
+    let many = format!("[{}0]", "0,".repeat(4_000_000));
+    let open = |members: String| scene_loader::World::from_bytes(format!("{{{members}}}").as_bytes());
+    for (member, limit) in
+        [("nodes", 4_000_000), ("asset", 2_000_000), ("extensionsUsed", 2_000_000), ("scene", 2_000_000)]
+    {
+        let error = open(format!(r#""{member}": {many}"#)).unwrap_err().to_string();
+        assert!(error.contains(&format!("limit of {limit} ")), "{error}");
+    }
+    let world =
+        open(format!(r#""scenes": [{{"nodes": [0]}}], "nodes": [{{"extensions": {{"a": {many}}}}}]"#))
+            .unwrap();
+    assert!(matches!(world.warnings(), [only] if only.to_string().contains("limit of 4000000 values")));
+}
