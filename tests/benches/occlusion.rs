@@ -111,7 +111,9 @@ fn main() {
         ("VRML97, one terrain", &terrain),
         ("VRML97, 84,000 boxes, 50 turning", &|| vrml_boxes(84_000, 50)),
     ];
-    println!("| A million triangles, {SOUNDS} sounds | Open | First update | Mean update | Worst update |");
+    println!(
+        "| A million triangles, {SOUNDS} sounds | Open | First update | Mean update | Worst later update |"
+    );
     println!("|---|--:|--:|--:|--:|");
     for (name, file) in rows {
         let [opening, first, mean, worst] = measure(&file());
