@@ -7,6 +7,9 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+/// Each is kept, whether or not sound depends on it.
+const MOST_ANIMATIONS: u64 = 500_000;
+
 #[derive(Default)]
 pub struct Root<'a> {
     asset: Value,
@@ -98,6 +101,9 @@ impl<'a> Root<'a> {
                 Some(version) if !is_version_2(&version) => Error::Version(version),
                 _ => Error::NotAScene(error.to_string()),
             })?;
+        if root.animations.len() as u64 > MOST_ANIMATIONS {
+            return Err(Error::TooLarge { what: "animations", most: MOST_ANIMATIONS });
+        }
         let Texts { asset, extensions_used, extensions, scene } = root.texts;
         root.asset = member("asset", asset, most_values)?;
         root.extensions_used = member("extensionsUsed", extensions_used, most_values)?;

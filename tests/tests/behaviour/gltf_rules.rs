@@ -104,3 +104,10 @@ fn no_part_of_the_json_is_parsed_past_its_limit_of_values() {
             .unwrap();
     assert!(matches!(world.warnings(), [only] if only.to_string().contains("limit of 4000000 values")));
 }
+
+#[test]
+fn animations_have_a_limit() {
+    let text = format!(r#"{{"scenes": [{{}}], "animations": [{}0]}}"#, "0,".repeat(500_000));
+    let error = scene_loader::World::from_bytes(text.as_bytes()).unwrap_err();
+    assert_eq!(error.to_string(), "it has more than the limit of 500000 animations");
+}
