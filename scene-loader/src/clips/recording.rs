@@ -64,7 +64,9 @@ pub struct Recording<'a> {
     reference: String,
     media_type: Option<String>,
     /// The kind of each emitter that plays it, and whether it loops there.
-    pub uses: Vec<(EmitterKind, bool)>,
+    uses: Vec<(EmitterKind, bool)>,
+    /// Of those, the different ones: whether it is global, and whether it loops. Each job asks how many there are.
+    ways: BTreeSet<(bool, bool)>,
     /// How many placed sources may play it.
     pub players: u64,
     progress: Mutex<Progress>,
@@ -86,9 +88,15 @@ impl<'a> Recording<'a> {
             reference: data.to_string(),
             media_type,
             uses: Vec::new(),
+            ways: BTreeSet::new(),
             players: 0,
             progress: Progress::Unread.into(),
         }
+    }
+
+    pub fn add_use(&mut self, kind: EmitterKind, looping: bool) {
+        self.uses.push((kind, looping));
+        self.ways.insert((kind == EmitterKind::Global, looping));
     }
 
     /// The most memory that it can take.
@@ -102,8 +110,7 @@ impl<'a> Recording<'a> {
 
     /// An engine keeps a converted copy for each way that it is played, so it counts that many times.
     fn forms(&self) -> u64 {
-        let ways = self.uses.iter().map(|&(kind, looping)| (kind == EmitterKind::Global, looping));
-        BTreeSet::from_iter(ways).len().max(1) as u64
+        self.ways.len().max(1) as u64
     }
 
     /// What it takes of the world's memory.

@@ -63,7 +63,7 @@ impl<'a> Work<'a> {
                             recordings.len() - 1
                         })
                     });
-                    recordings[recording].uses.push((placed.kind(), source.looping));
+                    recordings[recording].add_use(placed.kind(), source.looping);
                 }
             }
         }
